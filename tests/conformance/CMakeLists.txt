@@ -1,5 +1,16 @@
 # Holds the simulator, or this machine's GPU, to what was recorded on a real one. See README.md.
 
+# add_comparison(<test> <program> <simulator's settings> [<pattern of cases to leave out>])
+function(add_comparison test name settings)
+  add_test(NAME ${test}
+           COMMAND "${PROJECT_SOURCE_DIR}/tests/expect.sh" 0 "^" "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh"
+                   "${CMAKE_BINARY_DIR}/bin/conformance_${name}"
+                   "${CMAKE_CURRENT_SOURCE_DIR}/expected/${name}.txt" ${ARGN})
+  set_tests_properties(${test} PROPERTIES LABELS conformance TIMEOUT 300
+                       ENVIRONMENT "MANYGPU_SIM=${settings}")
+  manygpu_allow_skip(${test})
+endfunction()
+
 function(add_conformance_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
   if(COMMAND manygpu_sim_program)
@@ -8,13 +19,31 @@ function(add_conformance_test name)
   else()
     manygpu_add_program(conformance_${name} ${name}.cu LIBRARIES ${arg_LIBRARIES})
   endif()
-  add_test(NAME conformance.${name}
-           COMMAND "${PROJECT_SOURCE_DIR}/tests/expect.sh" 0 "^" "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh"
-                   "${CMAKE_BINARY_DIR}/bin/conformance_${name}"
-                   "${CMAKE_CURRENT_SOURCE_DIR}/expected/${name}.txt")
-  set_tests_properties(conformance.${name} PROPERTIES LABELS conformance
-                       TIMEOUT 300 ENVIRONMENT "MANYGPU_SIM=check=off,gpus=1")
-  manygpu_allow_skip(conformance.${name})
+  add_comparison(conformance.${name} ${name} check=off,gpus=1)
+endfunction()
+
+# add_job_test(<name> [<simcc's flags for the library manygpu_<name>>...])
+# The same for a program whose cases are MPI jobs. Those that are not named misuse_* are correct, so
+# the simulator's checks must have nothing to say about them.
+function(add_job_test name)
+  if(NOT MPI_CXX_FOUND OR (COMMAND manygpu_sim_program AND NOT TARGET manygpu_mpi))
+    manygpu_leave_out(conformance.${name} "MPI is missing")
+    return()
+  elseif(ARGN AND NOT TARGET manygpu_${name})
+    string(TOUPPER ${name} library)
+    manygpu_leave_out(conformance.${name} "${library} is missing")
+    return()
+  endif()
+
+  if(COMMAND manygpu_sim_program)
+    manygpu_sim_program(conformance_${name} ${name}.cu COMPILER "${MPI_CXX_COMPILER}" FLAGS ${ARGN})
+    add_comparison(conformance.${name}.checked ${name} gpus=1 "^misuse_")
+    set_tests_properties(conformance.${name}.checked PROPERTIES FAIL_REGULAR_EXPRESSION "warning: ")
+  else()
+    manygpu_add_program(conformance_${name} ${name}.cu MPI)
+    target_link_libraries(conformance_${name} PRIVATE $<TARGET_NAME_IF_EXISTS:manygpu_${name}>)
+  endif()
+  add_comparison(conformance.${name} ${name} check=off,gpus=1)
 endfunction()
 
 foreach(name IN ITEMS collectives graphs handles launches memory ordering pools)
@@ -24,4 +53,17 @@ endforeach()
 if(TARGET manygpu_cufft OR TARGET CUDA::cufft)
   add_conformance_test(fft LIBRARIES cufft)
   add_conformance_test(fft_xt LIBRARIES cufft)
+endif()
+
+if(MANYGPU_BACKEND STREQUAL "cuda")
+  include(find_nvshmem.cmake)
+endif()
+
+add_job_test(ipc)
+add_job_test(mpi)
+add_job_test(nccl -lnccl)
+add_job_test(nvshmem -lnvshmem_host -lnvshmem_device)
+
+if(MANYGPU_BACKEND STREQUAL "cuda" AND TARGET conformance_nvshmem)
+  set_target_properties(conformance_nvshmem PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 endif()

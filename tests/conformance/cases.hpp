@@ -13,8 +13,7 @@
 #define SHOW(...) conformance::show(#__VA_ARGS__, (__VA_ARGS__))
 
 // Prints an integer or a truth as it is written, and its value.
-#define SHOW_VALUE(...) \
-  std::printf("%s = %lld\n", #__VA_ARGS__, static_cast<long long>(__VA_ARGS__))
+#define SHOW_VALUE(...) conformance::show_value(#__VA_ARGS__, static_cast<long long>(__VA_ARGS__))
 
 // Makes a call that only sets the scene, and so has to succeed.
 #define MUST(...) conformance::must(#__VA_ARGS__, static_cast<int>(__VA_ARGS__))
@@ -26,10 +25,18 @@ namespace conformance {
 struct Case {
   const char* name;
   void (*run)();
+  int processes = 0;  // how many MPI's launcher has to start, or 0 for a case without MPI
 };
 
+// Where results go. The processes of a job collect theirs, to print them in order.
+inline std::FILE* output = stdout;
+
 inline void show(const char* what, cudaError_t status) {
-  std::printf("%s -> %s\n", what, cudaGetErrorName(status));
+  std::fprintf(output, "%s -> %s\n", what, cudaGetErrorName(status));
+}
+
+inline void show_value(const char* what, long long value) {
+  std::fprintf(output, "%s = %lld\n", what, value);
 }
 
 inline void must(const char* what, int status) {
@@ -77,13 +84,20 @@ inline cudaEvent_t new_event(unsigned flags = cudaEventDefault) {
   return event;
 }
 
-// Runs the case that the command line names. With no argument, lists the cases.
+// Runs the case that the command line names. With no argument, lists the cases, each with its
+// number of processes if it is a job.
 inline int run_case(int argc, char** argv, std::initializer_list<Case> cases) {
   constexpr int bad_input = 2;
   constexpr int no_gpu = 77;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   if (argc == 1) {
-    for (const Case& each : cases) std::puts(each.name);
+    for (const Case& each : cases) {
+      if (each.processes == 0) {
+        std::puts(each.name);
+      } else {
+        std::printf("%s %d\n", each.name, each.processes);
+      }
+    }
     return EXIT_SUCCESS;
   }
   for (const Case& each : cases) {
