@@ -1,16 +1,12 @@
 # Looks for MPI and, for real GPUs, NCCL. Both are optional.
 
-if(NOT "$ENV{MPICXX}" STREQUAL "")
-  find_program(MPI_CXX_COMPILER "$ENV{MPICXX}")
-endif()
-set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI QUIET COMPONENTS CXX)
+include("${CMAKE_CURRENT_LIST_DIR}/mpi.cmake")
 
 # manygpu_note_nccl(<lesson>)
 # Leaves the flags with which the runner builds NCCL into the student's program, if it was found.
 function(manygpu_note_nccl lesson)
   set(flags "")
-  if(TARGET manygpu_nccl)
+  if(NCCL_LIBRARY)
     cmake_path(GET NCCL_LIBRARY PARENT_PATH folder)
     cmake_path(GET NCCL_LIBRARY FILENAME file)
     string(JOIN "\n" flags -DMANYGPU_NCCL "-I${NCCL_INCLUDE_DIR}" "-L${folder}" "-l:${file}"

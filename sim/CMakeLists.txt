@@ -47,6 +47,7 @@ add_sim_folders(execution O2 execution hooks)
 add_sim_folders(memory O2 checks host memory order)
 add_sim_folders(api O1 api interpose)
 add_sim_folders(runtime O1 cost machine process runtime support)
+add_sim_folders(job O1 job)
 add_sim_folders(report O1 report)
 add_sim_folders(journal O1 findings journal places settings)
 
@@ -73,5 +74,8 @@ function(add_simulated_library name)
 endfunction()
 
 add_subdirectory(cufft)
+add_subdirectory(mpi)
+add_subdirectory(nccl)
+add_subdirectory(nvshmem)
 
 include(program.cmake)

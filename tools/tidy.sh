@@ -36,7 +36,7 @@ git ls-files -- 'tests/fuzz/*.cpp' 'tools/doctor/*.cpp' 'tests/counters/*stand_i
   tidy -- -std=c++17 "${flags[@]}" || status=1
 flags+=(-std=c++20 -x cuda --cuda-host-only -nocudalib "--cuda-path=$toolkit")
 git ls-files -- '*.cu' ':!lessons' ':!solutions' ':!tools/starters' ':!tools/editions' ':!*unit_tests*' |
-  tidy -- "${flags[@]}" || status=1
+  tidy -- "${flags[@]}" -idirafter sim/include || status=1
 
 # A lesson's unit tests include its solution, so one run checks both.
 for solution in solutions/[0-9]*/; do basename "$solution"; done |

@@ -14,6 +14,12 @@ using namespace manygpu::sim;
 
 namespace {
 
+std::size_t free_memory(Call& call, const Gpu& gpu) {
+  const std::size_t all = call.sim().topology.memory_per_gpu();
+  const std::size_t by_others = call.sim().partners.job.memory_used_by_others(gpu.number);
+  return all - std::min(all, gpu.bytes_in_use + by_others);
+}
+
 Allocation* allocate(Call& call, Gpu& gpu, MemoryKind kind, void** pointer, std::size_t bytes) {
   const Allocation* holder = call.sim().memory.in_arena(address_of(static_cast<void*>(pointer)));
   if (holder != nullptr && holder->kind == MemoryKind::device && call.sim().settings.check) {
@@ -22,7 +28,7 @@ Allocation* allocate(Call& call, Gpu& gpu, MemoryKind kind, void** pointer, std:
   result(pointer) = nullptr;
   forbid_unsafe_call(call);
   if (bytes == 0) return nullptr;
-  const std::size_t free_bytes = call.sim().topology.memory_per_gpu() - gpu.bytes_in_use;
+  const std::size_t free_bytes = free_memory(call, gpu);
   if (kind == MemoryKind::device && bytes > free_bytes) {
     throw Failure{cudaErrorMemoryAllocation,
                   text("It asks for ", size_text(bytes), ", and GPU ", gpu.number, " has ",
@@ -34,7 +40,7 @@ Allocation* allocate(Call& call, Gpu& gpu, MemoryKind kind, void** pointer, std:
                   text("The simulator has no address space left for ", size_text(bytes), ".")};
   }
   if (kind == MemoryKind::device) {
-    gpu.bytes_in_use += bytes;
+    call.sim().partners.job.note_memory_use(gpu.number, gpu.bytes_in_use += bytes);
     gpu.peak_bytes = std::max(gpu.peak_bytes, gpu.bytes_in_use);
   }
   // For a program that goes on, managed and pinned memory is zero, as it happens to be on hardware.
@@ -55,6 +61,7 @@ Allocation& to_be_freed(Call& call, const void* pointer, MemoryKind kind, Memory
   const bool fits = allocation != nullptr &&
                     (allocation->base == address || allocation->stands_for_many) &&
                     allocation->variable == nullptr &&
+                    (allocation->freed_by == nullptr || call.thread().library_call != nullptr) &&
                     (allocation->kind == kind || allocation->kind == other_kind);
   if (fits && !allocation->freed) return *allocation;
   if (call.sim().settings.check && fits) {
@@ -116,7 +123,7 @@ void allocate_in_stream(Call& call, const std::shared_ptr<Pool>& pool, cudaStrea
     return pool->max_bytes == 0 || bytes <= pool->max_bytes - pool->used.current;
   };
   // Frees that are still queued may make the room.
-  if (!fits_pool() || bytes > call.sim().topology.memory_per_gpu() - gpu.bytes_in_use) {
+  if (!fits_pool() || bytes > free_memory(call, gpu)) {
     call.sim().scheduler.run_ahead(call.entry(), all_work(call.sim().gpus));
   }
   Stream& stream = uncaptured_stream(call, handle);
@@ -261,8 +268,8 @@ cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, 
 
 cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
   return api(__func__, [&](Call& call) {
-    const std::size_t used = call.gpu().bytes_in_use;
-    if (free_bytes != nullptr) *free_bytes = call.sim().topology.memory_per_gpu() - used;
+    const Gpu& gpu = call.gpu();
+    if (free_bytes != nullptr) *free_bytes = free_memory(call, gpu);
     if (total_bytes != nullptr) *total_bytes = call.sim().topology.memory_per_gpu();
   });
 }

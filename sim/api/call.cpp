@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/capturing.hpp"
+#include "checks/communication.hpp"
 #include "process/lifetime.hpp"
 
 namespace manygpu::sim {
@@ -32,6 +33,12 @@ Call::Call(const char* name)
   thread().now() += sim_.preset.latencies.call;
   locals.repeated_polls = 0;
   sim_.collector.collect_if_due();
+  hear_from_partners();
+}
+
+void Call::hear_from_partners() const {
+  sim_.partners.post.collect();
+  sim_.partners.host_order.catch_up(thread());
 }
 
 Site Call::site() {
@@ -81,8 +88,19 @@ Gpu& Call::healthy(int number) const {
 
 Gpu& Call::open(int number) const {
   Gpu& found = healthy(number);
-  found.open();
+  make_context(found);
   return found;
+}
+
+void Call::make_context(Gpu& gpu) const {
+  if (!sim_.partners.job.open_gpu(gpu.number)) {
+    throw Failure{
+        cudaErrorDevicesUnavailable,
+        text("GPU ", gpu.number, " is in exclusive-process mode, and another process has ",
+             "it open. Give each process a GPU of its own, and call cudaSetDevice before ",
+             "any call that would open GPU 0.")};
+  }
+  gpu.open();
 }
 
 cudaStream_t Call::create_stream(unsigned flags, int priority) {
@@ -126,8 +144,10 @@ Event& Call::event(cudaEvent_t handle) const {
   const auto found = sim_.events.find(handle);
   require(found != sim_.events.end(), cudaErrorInvalidResourceHandle,
           "This event was never created, or has been destroyed.");
-  healthy(found->second.gpu);
-  return found->second;
+  Event& event = found->second;
+  healthy(event.gpu);
+  if (event.shared) event.record = sim_.partners.events.latest_record(*event.shared);
+  return event;
 }
 
 Activity Call::placed(Activity activity, const Stream& stream, bool captured) {
@@ -217,8 +237,17 @@ void Call::wait(const Completions& work) {
   ++waiter.waits_since_work;
   sim_.scheduler.wait(entry_, work, side("waits"));
   const double end = join_into(thread().clock, work);
+  hear_from_partners();
   thread().clock.compact(Clock::few_for_a_thread);
+  sim_.partners.host_order.publish();
   if (end > thread().now()) spend(end - thread().time + sim_.preset.latencies.wake, "");
+}
+
+void Call::check_for_held_work(int gpu, std::optional<cudaStream_t> stream) {
+  for (const HostThread::HeldWork& held : thread().held_work) {
+    if (held.gpu == gpu && stream.value_or(held.stream) == held.stream && sim_.findings.checking())
+      return report_wait_inside_group(sim_.findings, held.call, side("waits"));
+  }
 }
 
 bool Call::has_ended(const Completions& work) {

@@ -56,6 +56,8 @@ class Call {
   // The same, for a call that needs the GPU's context, and so makes one if there is none.
   Gpu& open(int number) const;
   Gpu& gpu() const { return open(thread().device); }
+  // Only that, whether or not it has failed.
+  void make_context(Gpu& gpu) const;
   // For use. A default stream also fails while it would wait for a capture.
   Stream& stream(cudaStream_t handle);
   Stream& find_stream(cudaStream_t handle);
@@ -83,6 +85,8 @@ class Call {
 
   // Blocks, and orders the work before what the thread does next.
   void wait(const Completions& work);
+  // Before a wait for that stream, or with none for the whole GPU.
+  void check_for_held_work(int gpu, std::optional<cudaStream_t> stream);
   // Whether the work is done by the thread's modelled clock. This orders nothing.
   bool has_ended(const Completions& work);
   // `wait` if the work has ended; else gives cudaErrorNotReady.
@@ -94,6 +98,7 @@ class Call {
 
  private:
   Activity placed(Activity activity, const Stream& stream, bool captured);
+  void hear_from_partners() const;
   HostCounts& counts() const { return sim_.journal.range(thread().range).host; }
 
   Machine& sim_ = machine();

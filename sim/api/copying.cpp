@@ -26,6 +26,11 @@ Region locate(Call& call, Rows rows, Extent extent, const char* action) {
           "cudaMemcpyFromSymbol or cudaGetSymbolAddress.");
 
   Allocation* allocation = region.allocation = call.sim().memory.find(region.address);
+  for (std::size_t row = 0;
+       allocation == nullptr && call.sim().loans.watches_any() && row < extent.rows; ++row) {
+    call.sim().loans.check(address_of(region.row(row)), extent.width,
+                           std::strcmp(action, "write") == 0, [&] { return call.side(action); });
+  }
   if (allocation != nullptr && !call.sim().captures.all().empty()) allocation->in_a_graph = true;
   if (allocation == nullptr || (!allocation->freed && allocation->holds(region.address, span))) {
     return region;

@@ -47,6 +47,7 @@ void reset(Call& call, Gpu& gpu) {
     call.sim().topology.peers_of(other.number) &= ~just(gpu.number);
   call.sim().topology.peers_of(gpu.number) = 0;
   gpu.reset_in_vain = gpu.sticky_error != cudaSuccess;
+  call.sim().partners.job.close_gpu(gpu.number);
   gpu.kernels_used.clear();
   gpu.limits.clear();
   gpu.dynamic_shared_limits.clear();
@@ -93,7 +94,7 @@ cudaError_t cudaGetDeviceCount(int* count) {
 
 cudaError_t cudaSetDevice(int device) {
   return api(__func__, [&](Call& call) {
-    call.gpu(device).open();
+    call.make_context(call.gpu(device));
     call.thread().device = device;
   });
 }
@@ -121,6 +122,7 @@ cudaError_t cudaDeviceSynchronize() {
   return api(__func__, [](Call& call) {
     forbid_on_captured_gpu(call, call.gpu().number);
     forbid_unsafe_call(call);
+    call.check_for_held_work(call.gpu().number, std::nullopt);
     call.wait(call.gpu().all_work());
     call.gpu();
   });
@@ -182,7 +184,7 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
             "These two GPUs have no link. Ask cudaDeviceCanAccessPeer first.");
     require(!call.sim().topology.has_access(gpu.number, peer), cudaErrorPeerAccessAlreadyEnabled,
             "Access is on already. If that is expected, clear the error with cudaGetLastError.");
-    call.gpu(peer).open();
+    call.make_context(call.gpu(peer));
     call.sim().topology.peers_of(gpu.number) |= just(peer);
   });
 }

@@ -8,7 +8,8 @@
 #include "api/loading.hpp"
 #include "checks/placement.hpp"
 #include "execution/builtins.hpp"
-#include "library/library.hpp"
+#include "library/one_sided.hpp"
+#include "runtime/joint_operation.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/memory_operations.hpp"
 
@@ -142,6 +143,29 @@ cudaError_t manygpu::sim::launch_library_kernel(cudaStream_t stream, LibraryKern
         call, stream_of_current_gpu(call, stream),
         [kernel = std::move(kernel)] { return std::make_unique<LibraryWork>(kernel); },
         std::move(activity));
+  });
+}
+
+cudaError_t manygpu::sim::launch_joint_work(cudaStream_t stream, const std::string& name,
+                                            std::function<std::unique_ptr<JointWork>()> make) {
+  return api("a library's kernel", [&](Call& call) {
+    queue_kernel(call, stream_of_current_gpu(call, stream),
+                 [make = std::move(make)] { return std::make_unique<JointOperation>(make()); },
+                 {.kind = Activity::Kind::kernel, .name = name});
+  });
+}
+
+cudaError_t manygpu::sim::launch_library_thread(cudaStream_t stream, const std::string& name,
+                                                std::function<void()> body) {
+  using Body = std::function<void()>;
+  const Arguments arguments({.arguments = new Body(std::move(body)),
+                             .bytes = 0,
+                             .call = [](void* own) { (*static_cast<Body*>(own))(); },
+                             .destroy = [](void* own) { delete static_cast<Body*>(own); }});
+  return api("a library's kernel", [&](Call& call) {
+    queue_kernel(call, stream_of_current_gpu(call, stream),
+                 [arguments] { return std::make_unique<Kernel>(LaunchConfig{}, arguments); },
+                 {.kind = Activity::Kind::kernel, .name = name, .blocks = 1});
   });
 }
 

@@ -51,6 +51,9 @@ cudaDeviceProp properties_of(const Topology& topology, int gpu) {
   p.globalL1CacheSupported = p.localL1CacheSupported = p.computePreemptionSupported = 1;
   p.concurrentManagedAccess = preset.concurrent_managed_access ? 1 : 0;
   p.kernelExecTimeoutEnabled = topology.has_watchdog(gpu) ? 1 : 0;
+  p.ipcEventSupported = 1;
+  p.computeMode =
+      topology.is_exclusive() ? cudaComputeModeExclusiveProcess : cudaComputeModeDefault;
   p.singleToDoublePrecisionPerfRatio = 1;
   return p;
 }
@@ -68,6 +71,7 @@ std::optional<int> attribute_of(const Topology& topology, int gpu, cudaDeviceAtt
       {cudaDevAttrClockRate, p.clockRate},
       {cudaDevAttrComputeCapabilityMajor, p.major},
       {cudaDevAttrComputeCapabilityMinor, p.minor},
+      {cudaDevAttrComputeMode, p.computeMode},
       {cudaDevAttrComputePreemptionSupported, p.computePreemptionSupported},
       {cudaDevAttrConcurrentKernels, p.concurrentKernels},
       {cudaDevAttrConcurrentManagedAccess, p.concurrentManagedAccess},
@@ -76,6 +80,7 @@ std::optional<int> attribute_of(const Topology& topology, int gpu, cudaDeviceAtt
       {cudaDevAttrGlobalMemoryBusWidth, p.memoryBusWidth},
       {cudaDevAttrGpuOverlap, p.deviceOverlap},
       {cudaDevAttrHostRegisterSupported, p.hostRegisterSupported},
+      {cudaDevAttrIpcEventSupport, p.ipcEventSupported},
       {cudaDevAttrKernelExecTimeout, p.kernelExecTimeoutEnabled},
       {cudaDevAttrL2CacheSize, p.l2CacheSize},
       {cudaDevAttrLocalL1CacheSupported, p.localL1CacheSupported},

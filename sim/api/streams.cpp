@@ -25,6 +25,8 @@ cudaError_t create_stream(const char* name, cudaStream_t* stream, unsigned flags
 cudaError_t create_event(const char* name, cudaEvent_t* event, unsigned flags) {
   return api(name, [&](Call& call) {
     require_flags(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess);
+    require((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0,
+            cudaErrorInvalidValue, "cudaEventInterprocess needs cudaEventDisableTiming too.");
     const Event created{call.gpu().number, flags, call.side("create")};
     call.sim().events[result(event) = call.new_handle<cudaEvent_t>()] = created;
   });
@@ -120,6 +122,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return api(__func__, [&](Call& call) {
     const Stream& found = awaited_stream(call, stream);
     const int gpu = found.gpu;
+    call.check_for_held_work(gpu, stream);
     call.wait(call.gpu(gpu).work_in(found));
     call.healthy(gpu);
   });
@@ -201,7 +204,9 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     Stream& in = call.stream(stream);
     require_same_gpu(call, found, "the stream belongs to", in.gpu);
     call.thread().now() += call.sim().preset.latencies.mark;
-    if (!capture_record(call, found, in)) found.record = call.mark(in);
+    if (capture_record(call, found, in)) return;
+    found.record = call.mark(in);
+    if (found.shared) call.sim().partners.events.record(*found.shared, found.record);
   });
 }
 

@@ -35,6 +35,10 @@ std::string stray_access(std::uintptr_t base, std::size_t size, std::uintptr_t a
 
 std::string bounds_cure(const Journal& journal, const Allocation& allocation,
                         std::uintptr_t address, const Side& side) {
+  if (side.call.starts_with("MPI_") || side.call.starts_with("nccl")) {
+    return "Compare the count with the size of the allocation. It is in elements of the call's "
+           "type, and a collective may use that many for each rank.";
+  }
   if (!side.gpu_thread) {
     return "Compare the offset and the size with those of the allocation. CUDA counts in bytes, "
            "pointer arithmetic in elements.";
@@ -173,6 +177,7 @@ void report_invalid_free(Findings& findings, const Allocation* allocation, std::
 }
 
 const char* right_call_for(const Allocation& allocation) {
+  if (allocation.freed_by != nullptr) return allocation.freed_by;
   if (allocation.kind == MemoryKind::pinned) return "cudaFreeHost";
   return allocation.kind == MemoryKind::registered ? "cudaHostUnregister" : "cudaFree";
 }

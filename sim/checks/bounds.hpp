@@ -31,7 +31,7 @@ void report_double_free(Findings& findings, const Allocation& allocation, const 
 void report_invalid_free(Findings& findings, const Allocation* allocation, std::uintptr_t address,
                          const Side& side);
 
-// "cudaFree", "cudaFreeHost" or "cudaHostUnregister".
+// The one that frees it, such as "cudaFreeHost".
 const char* right_call_for(const Allocation& allocation);
 
 }  // namespace manygpu::sim

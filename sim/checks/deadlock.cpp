@@ -1,11 +1,47 @@
 #include "checks/deadlock.hpp"
 
+#include <algorithm>
+#include <boost/algorithm/string/join.hpp>
+
 #include "support/text.hpp"
 
 namespace manygpu::sim {
+namespace {
+
+// Where several processes or a library's ranks wait, the calls themselves know best what is wrong.
+[[noreturn]] void report_waiting_partners(Findings& findings, const Standstill& standstill) {
+  std::vector<Side> sides = standstill.running;
+  sides.insert(sides.end(), standstill.hosts.begin(), standstill.hosts.end());
+  const Diagnosis& words = findings.words();
+  std::ranges::stable_sort(sides, {}, [&](const Side& side) { return words.process_of(side); });
+
+  std::vector<std::string> advice;
+  for (const int process : standstill.ended_processes)
+    advice.push_back(text("Process ", process, " has ended."));
+  for (const Side& side : sides) {
+    if (!side.advice.empty() && std::ranges::count(advice, side.advice) == 0)
+      advice.push_back(side.advice);
+  }
+  if (advice.size() == standstill.ended_processes.size()) {
+    advice.emplace_back(
+        "No process will write what is waited for. Check that each signal goes to the right "
+        "process, with the value that it expects, and that all make the same collective calls.");
+  }
+  findings.report_fatal({"deadlock",
+                         text("the ", findings.journal().job ? "processes" : "ranks",
+                              " wait for something that will never happen"),
+                         boost::algorithm::join(advice, " "), sides});
+}
+
+}  // namespace
 
 void report_deadlock(Findings& findings, const Standstill& standstill) {
-  const auto& [running, queued, hosts, lacks_room, failed_gpu] = standstill;
+  const auto& [running, queued, hosts, lacks_room, failed_gpu, ended_processes] = standstill;
+  const auto advises = [](const Side& side) { return !side.advice.empty(); };
+  const bool among_partners = findings.journal().job || std::ranges::any_of(running, advises) ||
+                              std::ranges::any_of(hosts, advises);
+  if (among_partners && !lacks_room && !failed_gpu) report_waiting_partners(findings, standstill);
+
   std::vector<Side> sides = running;
   const bool on_gpus = !sides.empty();
   std::string cure = "Nothing that is running will write what is waited for. ";

@@ -15,6 +15,7 @@ struct Standstill {
   std::vector<Side> hosts;
   bool lacks_room = false;  // Some blocks cannot start before others end.
   std::optional<int> failed_gpu;
+  std::vector<int> ended_processes;
 };
 
 [[noreturn]] void report_deadlock(Findings& findings, const Standstill& standstill);

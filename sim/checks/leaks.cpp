@@ -18,7 +18,8 @@ void Leaks::program_ended() {
 
   std::map<Site, std::vector<const Allocation*>> by_site;
   for (const Allocation& allocation : evidence().memory.allocations()) {
-    if (allocation.freed || allocation.variable != nullptr) continue;
+    if (allocation.freed || allocation.variable != nullptr || allocation.mapped_by_library)
+      continue;
     by_site[allocation.site].push_back(&allocation);
   }
   std::vector<Finding> warnings;

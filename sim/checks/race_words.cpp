@@ -14,14 +14,6 @@ bool is_host(const Journal& journal, const Side& side) {
   return kind == Activity::Kind::host_thread || kind == Activity::Kind::host_function;
 }
 
-// "reads"; "reading".
-std::string does(const Side& side) { return side.action == "atomic" ? "uses" : side.action + "s"; }
-std::string doing(const Side& side) {
-  if (side.action == "free") return "freeing";
-  if (side.action == "write") return "writing";
-  return side.action == "read" ? "reading" : "using";
-}
-
 std::string stream_of(const Activity& activity) {
   return (activity.stream == 0 || activity.in_per_thread_stream ? "the " : "") +
          activity.stream_name();
@@ -148,6 +140,14 @@ Finding use_after_queued_free(const Journal& journal, const Allocation& allocati
 const char* verb_of(Style style, bool writes) {
   if (is_atomic(style)) return "atomic";
   return writes || style == Style::destroying ? "write" : "read";
+}
+
+std::string does(const Side& side) { return side.action == "atomic" ? "uses" : side.action + "s"; }
+
+std::string doing(const Side& side) {
+  if (side.action == "free") return "freeing";
+  if (side.action == "write") return "writing";
+  return side.action == "read" ? "reading" : "using";
 }
 
 Finding race_in_kernel(const Allocation& allocation, const Side& earlier, const Side& later,

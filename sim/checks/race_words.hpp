@@ -12,6 +12,10 @@ namespace manygpu::sim {
 // "read", "write" or "atomic".
 const char* verb_of(Style style, bool writes);
 
+// "reads"; "reading".
+std::string does(const Side& side);
+std::string doing(const Side& side);
+
 // Between two threads of one kernel.
 Finding race_in_kernel(const Allocation& allocation, const Side& earlier, const Side& later,
                        Reach apart, bool same_warp);

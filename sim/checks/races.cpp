@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "checks/atomic_support.hpp"
+#include "checks/communication.hpp"
 #include "checks/destroyed_input.hpp"
 
 namespace manygpu::sim {
@@ -11,6 +12,7 @@ namespace manygpu::sim {
 bool RaceCheck::check(Allocation& allocation, const Access& access, Site site,
                       const Viewpoint& view, const AtomicOperation* atomic) {
   const Stamp stamp = stamp_at(view, site, access.style, access.writes);
+  if (allocation.is_mirror()) tell_owner_(allocation, access, stamp, view);
   const Shadow::Finding found = allocation.shadow.record(access.address - allocation.base,
                                                          access.bytes, stamp, view, history_);
   const bool may_excuse = found.own_read || findings_.suspicion().pending() != nullptr;
@@ -29,8 +31,10 @@ void RaceCheck::check_free(const Allocation& allocation, const Side& side, const
   const Stamp conflict =
       allocation.shadow.probe(0, allocation.bytes, stamp, view, history_).conflict;
   if (!conflict) return;
-  findings_.report_mistake(
-      missing_order(findings_.journal(), allocation, side_from(conflict), side));
+  const Side use = side_from(conflict);
+  const std::optional<Finding> found = race_with_library(findings_.words(), allocation, use, side);
+  findings_.report_mistake(found ? *found
+                                 : missing_order(findings_.journal(), allocation, use, side));
 }
 
 Side RaceCheck::side_in(const Viewpoint& view, const std::string& action, Site site) const {
@@ -61,6 +65,7 @@ std::optional<Finding> RaceCheck::race(const Allocation& allocation, Stamp confl
     report_narrow_atomic(findings_, allocation, earlier, later, apart, preset_);
     return std::nullopt;
   }
+  if (auto found = race_with_library(findings_.words(), allocation, earlier, later)) return found;
   if (earlier.activity != later.activity) {
     Finding found = missing_order(findings_.journal(), allocation, earlier, later);
     const auto polls = [](Stamp stamp) {

@@ -1,9 +1,11 @@
 // Accesses that nothing orders.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_set>
+#include <utility>
 
 #include "checks/race_words.hpp"
 #include "findings/findings.hpp"
@@ -28,6 +30,10 @@ class RaceCheck {
   bool check(Allocation& allocation, const Access& access, Site site, const Viewpoint& view,
              const AtomicOperation* atomic = nullptr);
 
+  // Of each access to another process's memory.
+  using TellOwner = std::function<void(const Allocation&, const Access&, Stamp, const Viewpoint&)>;
+  void tell_owners_through(TellOwner tell) { tell_owner_ = std::move(tell); }
+
   // Freeing is a write of everything.
   void check_free(const Allocation& allocation, const Side& side, const Viewpoint& view);
 
@@ -47,6 +53,7 @@ class RaceCheck {
   History& history_;
   const Preset& preset_;
   std::unordered_set<Site> guessing_reads_;
+  TellOwner tell_owner_;
 };
 
 }  // namespace manygpu::sim

@@ -1,32 +1,38 @@
 #include "cost/resource.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 namespace manygpu::sim {
 
 Interval Resource::book(double earliest, double seconds) {
   if (seconds <= 0) return {earliest, earliest};
+  if (bookings_ == most_bookings) {
+    bookings_ /= 2;
+    std::copy(busy_.begin() + most_bookings / 2, busy_.end(), busy_.begin());
+  }
 
   // Every gap from `earliest` to the end of the booking gets filled, so all that it passes merges.
-  double merged_start = earliest;
-  double cursor = earliest;
-  auto next = busy_.upper_bound(earliest);
-  if (next != busy_.begin() && std::prev(next)->second >= earliest) {
-    merged_start = std::prev(next)->first;
-    cursor = std::prev(next)->second;
+  Interval* const last = busy_.data() + bookings_;
+  Interval* const first =
+      std::ranges::lower_bound(busy_.data(), last, earliest, {}, &Interval::end);
+  Interval* next = first;
+  Interval merged{earliest, earliest};
+  if (next != last && next->start <= earliest) merged = *next++;
+  Interval booked{merged.end, merged.end + seconds};
+  merged.end = booked.end;
+  for (; next != last && next->start <= booked.end; ++next) {
+    if (next->start < booked.end) booked.end += next->end - next->start;
+    merged.end = std::max(booked.end, next->end);
   }
-  const double start = cursor;
-  double end = cursor + seconds;
-  double merged_end = end;
-  while (next != busy_.end() && next->first <= end) {
-    if (next->first < end) end += next->second - next->first;
-    merged_end = std::max(end, next->second);
-    next = busy_.erase(next);
+
+  if (next == first) {
+    std::copy_backward(first, last, last + 1);
+  } else if (next != first + 1) {
+    std::copy(next, last, first + 1);
   }
-  busy_[merged_start] = merged_end;
-  if (busy_.size() > most_bookings) busy_.erase(busy_.begin());
-  return {start, end};
+  bookings_ = bookings_ + 1 - (next - first);
+  *first = merged;
+  return booked;
 }
 
 }  // namespace manygpu::sim

@@ -1,8 +1,8 @@
 // Something that serves one piece of work at a time: a copy engine, a link, a GPU's memory.
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <map>
 
 namespace manygpu::sim {
 
@@ -13,15 +13,18 @@ struct Interval {
 
 // Work is simulated in another order than that of modelled time, so a booking takes whatever is
 // still free from its earliest moment on, also gaps before later bookings.
+//
+// It holds no pointer, since the processes of a job share it.
 class Resource {
  public:
   Interval book(double earliest, double seconds);
 
  private:
-  // The earliest are forgotten, and their time is free again for work that comes that late.
-  static constexpr std::size_t most_bookings = 2048;
+  // Beyond that the earlier half is forgotten, and is free again for work that comes that late.
+  static constexpr std::size_t most_bookings = 4096;
 
-  std::map<double, double> busy_;  // From start to end; no two touch.
+  std::size_t bookings_ = 0;
+  std::array<Interval, most_bookings> busy_;  // In order; no two touch. The rest is never touched.
 };
 
 }  // namespace manygpu::sim

@@ -25,9 +25,7 @@ void publish(Executor& executor, const Target& target, Reach reach, abi::Order o
   Grid& grid = *executor.grid;
   const bool in_shared_memory = target.allocation->kind == MemoryKind::shared;
   const bool may_be_a_flag = is_store && !in_shared_memory;
-  const auto channel = [&]() -> Channel& {
-    return target.allocation->channels[target.address - target.allocation->base];
-  };
+  const auto channel = [&]() -> Channel& { return target.allocation->channel_at(target.address); };
   if (may_be_a_flag || (reach == Reach::system && !in_shared_memory)) {
     channel().signal = {grid.actor().activity, grid.cost().settle()};
   }
@@ -109,14 +107,15 @@ std::uint64_t kernel_atomic(Executor& executor, const AtomicOperation& operation
   if (operation.kind == Kind::update) {
     ++activity.atomics;
     if (reach == Reach::system) ++activity.system_atomics;
-    if (!updates_are_atomic_everywhere(*target.allocation, gpu, executor.topology.preset())) {
+    if (!operation.by_library &&
+        !updates_are_atomic_everywhere(*target.allocation, gpu, executor.topology.preset())) {
       if (executor.checking && update_is_a_mistake(*target.allocation, reach)) {
         report_unsupported_atomic(executor.findings, *target.allocation,
                                   {side_of(executor, access)});
       }
       style = std::min(style, Style::device_atomic);
     }
-  } else if (executor.checking &&
+  } else if (executor.checking && !operation.by_library &&
              lacks_peer_atomics(*target.allocation, gpu, reach, executor.topology.preset())) {
     warn_of_peer_atomic(executor.findings, *target.allocation, side_of(executor, access));
   }

@@ -53,8 +53,10 @@ struct Executor {
   // From now on every hook takes its caller for host code inside the simulator, and does nothing.
   void stop_hooks() { stacks.hide(); }
 
-  // Of an instruction of the running thread.
-  Site site_of(std::uintptr_t code) { return sites.of_instruction(code, stacks.top()); }
+  // Of an instruction of the running thread. A library's kernel has none, and gives 0.
+  Site site_of(std::uintptr_t code) {
+    return code != 0 ? sites.of_instruction(code, stacks.top()) : launched_at;
+  }
   // Of the call that has led it to the function around `code`.
   Site site_of_caller_of(std::uintptr_t code) {
     return sites.without_innermost(sites.of_access(code, stacks.top()));
@@ -94,6 +96,7 @@ struct Executor {
   std::uint64_t spins = 0;  // How often a thread has given way because it polled.
 
   Grid* grid = nullptr;
+  Site launched_at = 0;
   Block* block = nullptr;
   Viewpoint view{};
   Windows windows{};

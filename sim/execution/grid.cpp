@@ -52,6 +52,7 @@ void Grid::learn_agents() {
 void Grid::begin_turn() {
   executor_.stacks.prepare_host_thread();
   executor_.grid = this;
+  executor_.launched_at = activity().site;
   executor_.windows.count_into(gpu().counts);
   executor_.patience = executor_.pace.patience;
   gridDim = config().grid;

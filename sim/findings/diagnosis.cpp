@@ -20,10 +20,12 @@ std::string Diagnosis::who_is(const Side& side) const {
   if (side.gpu_thread) {
     who += text(" (block ", side.gpu_thread->block, ", thread ", side.gpu_thread->thread, ")");
   }
+  if (const auto process = process_of(side)) who += text(", process ", *process);
   if (activity.stream >= 0) {
     who += text(", GPU ", activity.gpu, ", ", activity.stream_name());
   }
-  if (activity.kind == Activity::Kind::host_thread || activity.host_thread != 0) {
+  if ((activity.kind == Activity::Kind::host_thread && !journal_.job) ||
+      activity.host_thread != 0) {
     who += text(", host thread ", activity.host_thread);
   }
   const auto place = [this](Site site) { return place_of(site).text(); };
@@ -33,7 +35,13 @@ std::string Diagnosis::who_is(const Side& side) const {
   if (activity.in_graph()) {
     who += text(", in a graph launched at ", place(journal_.as_issued(side.activity).site));
   }
-  return who;
+  return side.detail.empty() ? who : text(who, ": ", side.detail);
+}
+
+std::optional<int> Diagnosis::process_of(const Side& side) const {
+  if (const auto& stranger = journal_[side.activity].stranger) return stranger->number;
+  if (journal_.job) return journal_.job->process;
+  return std::nullopt;
 }
 
 std::string Diagnosis::what_is(const Side& side) const {

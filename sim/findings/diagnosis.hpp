@@ -1,6 +1,7 @@
 // Puts findings into words.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ class Diagnosis {
 
   // "kernel relax", "cudaMemcpyAsync", "host code".
   std::string what_is(const Side& side) const;
+  // Nothing outside a job.
+  std::optional<int> process_of(const Side& side) const;
 
   Place place_of(Site site) const { return symbolizer_.place(site); }
   Place place_of(const MemoryNote& memory) const;

@@ -24,6 +24,10 @@ struct Side {
     std::uint32_t thread;
   };
   std::optional<GpuThread> gpu_thread{};
+
+  // For a library's call: "for rank 1", "16 elements of ncclFloat".
+  std::string detail{};
+  std::string advice{};  // On how to mend a deadlock of which it is a part.
 };
 
 struct MemoryNote {

@@ -21,14 +21,21 @@ std::string way_to_go_on(const Finding& mistake) {
 
 void Findings::report_fatal(Finding mistake) {
   ending_.stop_hooks();
+  ending_.claim();
   mistake = suspicion_.first_cause_of(std::move(mistake));
   print_error(words_.of("error", mistake) + way_to_go_on(mistake));
   const Finding* suspected = suspicion_.pending();
   const bool held_back = suspected != nullptr && suspected->kind == mistake.kind &&
                          suspected->message == mistake.message;
   leave_note_for_debugger(words_, mistake, held_back);
+  ending_.tell_others(mistake);
+  end_with(std::move(mistake));
+}
+
+void Findings::end_with(Finding mistake) {
+  ending_.stop_hooks();
   mistakes_.push_back(std::move(mistake));
-  ending_.write_outputs();
+  ending_.wind_up();
   exit_now(static_cast<int>(ExitStatus::mistake));
 }
 

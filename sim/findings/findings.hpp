@@ -19,7 +19,9 @@ class Findings {
   // What the layers above have to do when a mistake ends the program.
   struct Ending {
     std::function<void()> stop_hooks;
-    std::function<void()> write_outputs;
+    std::function<void()> claim;  // Does not return if another process has found one first.
+    std::function<void(const Finding&)> tell_others;
+    std::function<void()> wind_up;
   };
 
   Findings(Diagnosis words, const Settings& settings, Ending ending)
@@ -27,7 +29,9 @@ class Findings {
 
   // Prints the mistake, has the report and the trace written, and ends the program with status 3.
   [[noreturn]] void report_fatal(Finding mistake);
-  // The same, unless `warn=` names its kind. Then it is a warning, and the caller goes on.
+  // The same for one that has been printed, as by another process of the job.
+  [[noreturn]] void end_with(Finding mistake);
+  // `report_fatal`, unless `warn=` names its kind. Then it is a warning, and the caller goes on.
   void report_mistake(Finding mistake);
   // Says nothing if this kind has been reported for the same lines.
   void warn_once(Finding warning);

@@ -26,9 +26,13 @@ namespace manygpu::sim {
 template <bool writes>
 [[gnu::always_inline]] inline void on_access(const volatile void* address, std::size_t bytes,
                                              std::size_t alignment, std::uintptr_t code) {
-  // Unoptimised code mostly touches the frames just above this one, which concern nobody else.
+  // Unoptimised code mostly touches the frames just above this one, which concern nobody else,
+  // unless MPI has been lent a part of them.
   constexpr std::uintptr_t nearby_frames_bytes = 2048;
-  if (address_of(address) - this_frame() < nearby_frames_bytes) return;
+  if (address_of(address) - this_frame() < nearby_frames_bytes &&
+      (!machine().loans.watches_any() || in_kernel())) {
+    return;
+  }
   if (in_kernel()) [[likely]] {
     return kernel_access<writes>(machine().executor, address_of(address), bytes, alignment, code);
   }

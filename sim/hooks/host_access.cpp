@@ -1,7 +1,5 @@
 #include "hooks/host_access.hpp"
 
-#include <csignal>
-
 #include "checks/bounds.hpp"
 #include "checks/placement.hpp"
 #include "checks/races.hpp"
@@ -20,11 +18,6 @@ Site site_of(Machine& sim, const Access& access, HostThread& thread) {
     recent = {access.code, thread.tick, sim.sites.of_access(access.code, thread.stack_top)};
   }
   return recent.site;
-}
-
-[[noreturn]] void crash_as_on_hardware() {
-  std::raise(SIGSEGV);
-  exit_now(128 + SIGSEGV);
 }
 
 Allocation* allocation_at(Machine& sim, const Access& access, const HostThread& thread) {
@@ -50,7 +43,12 @@ void page_in(Machine& sim, Allocation& allocation, const Access& access, HostThr
 Allocation* touch(Machine& sim, const Access& access, HostThread& thread,
                   const AtomicOperation* atomic = nullptr) {
   Allocation* allocation = allocation_at(sim, access, thread);
-  if (allocation == nullptr) return nullptr;
+  if (allocation == nullptr) {
+    sim.loans.check(access.address, access.bytes, access.writes, [&] {
+      return Side{verb(access), site_of(sim, access, thread), thread.actor.activity};
+    });
+    return nullptr;
+  }
   const bool managed = allocation->kind == MemoryKind::managed;
   const auto kernel = managed && !sim.preset.concurrent_managed_access
                           ? kernel_that_locks(sim.gpus, *allocation, thread.clock)
@@ -90,7 +88,7 @@ void release_into(Machine& sim, Allocation* allocation, std::uintptr_t address,
     thread.release(sim.hosts.meetings[address]);
     return;
   }
-  Channel& channel = allocation->channels[address - allocation->base];
+  Channel& channel = allocation->channel_at(address);
   SharedClock clock;
   clock.edit() = thread.release();
   channel.release(thread.actor, Reach::system, clock);
@@ -139,7 +137,7 @@ void notice_polling(Machine& sim, Entry& entry, const Access& access) {
 // Volatile flags order the host as if they were fenced: programs count on that, and on x86 it is
 // so.
 void host_volatile_access(Machine& sim, const Access& access) {
-  if (locals.inside) return;
+  if (locals.inside || !the_machine.is_made) return;
   Entry entry(sim.hosts);
   if (!access.writes) notice_polling(sim, entry, access);
   Allocation* allocation = touch(sim, access, entry.thread());
@@ -154,7 +152,7 @@ std::uint64_t host_atomic(Machine& sim, const AtomicOperation& operation) {
   using Kind = AtomicOperation::Kind;
   const Access& access = operation.access;
   const bool orders = operation.order != abi::Order::relaxed || locals.has_fenced;
-  if (locals.inside ||
+  if (locals.inside || !the_machine.is_made ||
       (!orders && operation.kind != Kind::load && !concerns_cuda(sim, access.address))) {
     return operation.perform();
   }

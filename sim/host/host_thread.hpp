@@ -10,8 +10,10 @@
 #include <ctime>
 #include <deque>
 #include <memory>
+#include <vector>
 
 #include "driver_types.h"
+#include "findings/finding.hpp"
 #include "journal/activity.hpp"
 #include "order/clock.hpp"
 #include "order/completion.hpp"
@@ -78,6 +80,14 @@ struct HostThread {
   int locks_held = 0;                  // Mutexes, critical sections and OpenMP's locks.
   bool queued_under_lock = false;      // And has held a lock ever since.
 
+  // The calls of an NCCL group that it has yet to end.
+  struct HeldWork {
+    int gpu;
+    cudaStream_t stream;
+    Side call;
+  };
+  std::vector<HeldWork> held_work;
+
   // What it has queued and may not have run yet, oldest first.
   std::deque<std::shared_ptr<const Completion>> backlog;
 
@@ -111,7 +121,8 @@ struct HostThread {
 // What the hooks need of the calling thread without taking the lock.
 struct ThreadLocals {
   HostThread* thread = nullptr;
-  bool inside = false;  // The simulator's own code is running.
+  bool inside = false;           // The simulator's own code is running.
+  class Entry* entry = nullptr;  // The outermost.
   bool has_fenced = false;
   std::uint64_t bytes_touched = 0;
   CycleDetector polls;

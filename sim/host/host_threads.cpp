@@ -104,6 +104,13 @@ void HostThreads::forget(HostThread& thread) {
   threads_.remove_if([&thread](const HostThread& each) { return &each == &thread; });
 }
 
+void HostThreads::keep_only_caller() {
+  living_ = {locals.thread};
+  entering_ = expected_ = 0;
+  sentry_ = nullptr;
+  attach(*locals.thread);
+}
+
 void HostThreads::set_waiting(HostThread& thread) {
   thread.state = State::waiting;
   if (sentry_ != nullptr && quiet()) sentry_->wake.notify_one();
@@ -149,21 +156,36 @@ HostThreads::Help HostThreads::help() const {
 }
 
 Entry::Entry(HostThreads& hosts, Unlisted) : hosts_(hosts) {
+  if (locals.entry != nullptr) return;
   locals.inside = true;
+  locals.entry = this;
   lock_ = std::unique_lock(hosts_.lock_);
 }
 
 Entry::Entry(HostThreads& hosts) : hosts_(hosts) {
+  if (locals.entry != nullptr) return;
   locals.inside = true;
-
-  lock_ = std::unique_lock(hosts.lock_, std::try_to_lock);
-  if (!lock_) {
-    ++hosts.entering_;
-    if (locals.thread != nullptr) thread().entering = true;
-    lock_.lock();
-    --hosts.entering_;
-  }
+  locals.entry = this;
+  lock_ = std::unique_lock(hosts.lock_, std::defer_lock);
+  take_lock();
   if (locals.thread == nullptr) hosts.attach(hosts.announce({}));
+}
+
+Entry::~Entry() {
+  if (locals.entry != this) return;
+  lock_.unlock();
+  locals.entry = nullptr;
+  locals.inside = false;
+}
+
+void Entry::take_lock() {
+  if (!lock().try_lock()) {
+    ++hosts_.entering_;
+    if (locals.thread != nullptr) thread().entering = true;
+    lock().lock();
+    --hosts_.entering_;
+  }
+  if (locals.thread == nullptr) return;
   HostThread& self = thread();
   self.entering.store(false, std::memory_order_relaxed);
   self.seen_blocked = false;
@@ -171,19 +193,14 @@ Entry::Entry(HostThreads& hosts) : hosts_(hosts) {
   if (self.state == State::absent) HostThreads::set_running(self);
 }
 
-Entry::~Entry() {
-  lock_.unlock();
-  locals.inside = false;
-}
-
 void Entry::sleep_for(std::chrono::microseconds time) {
   if (locals.thread != nullptr) {
-    thread().wake.wait_for(lock_, time);
+    thread().wake.wait_for(lock(), time);
     return;
   }
-  lock_.unlock();
+  lock().unlock();
   std::this_thread::sleep_for(time);
-  lock_.lock();
+  lock().lock();
 }
 
 void Entry::let_others_in() {

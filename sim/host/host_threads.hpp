@@ -32,6 +32,8 @@ class HostThreads {
   void finish(HostThread& thread);
   // For a thread that has gone and has been joined.
   void forget(HostThread& thread);
+  // In the child of a fork, which has only the calling thread.
+  void keep_only_caller();
   const std::vector<HostThread*>& living() const { return living_; }
 
   // Threads of an OpenMP team that are sure to come.
@@ -80,7 +82,8 @@ class HostThreads {
   pthread_key_t exit_key_{};
 };
 
-// Holds the simulator's lock for the calling thread.
+// Holds the simulator's lock for the calling thread. A library's call has one, and then the CUDA
+// calls that it makes have one within that.
 class Entry {
  public:
   explicit Entry(HostThreads& hosts);
@@ -94,11 +97,20 @@ class Entry {
   HostThread& thread() const { return *locals.thread; }
 
   // These let go of the lock meanwhile.
-  void sleep() { thread().wake.wait(lock_); }
+  void sleep() { thread().wake.wait(lock()); }
   void sleep_for(std::chrono::microseconds time);
   void let_others_in();
+  template <class Call>
+  void without_the_lock(const Call& call) {
+    lock().unlock();
+    call();
+    take_lock();
+  }
 
  private:
+  static std::unique_lock<std::mutex>& lock() { return locals.entry->lock_; }
+  void take_lock();
+
   HostThreads& hosts_;
   std::unique_lock<std::mutex> lock_;
 };

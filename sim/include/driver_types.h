@@ -567,6 +567,19 @@ struct CUuuid_st {
 };
 using cudaUUID_t = CUuuid_st;
 
+#define CUDA_IPC_HANDLE_SIZE 64
+#define cudaIpcMemLazyEnablePeerAccess 0x01
+
+struct cudaIpcMemHandle_st {
+  char reserved[CUDA_IPC_HANDLE_SIZE];
+};
+using cudaIpcMemHandle_t = cudaIpcMemHandle_st;
+
+struct cudaIpcEventHandle_st {
+  char reserved[CUDA_IPC_HANDLE_SIZE];
+};
+using cudaIpcEventHandle_t = cudaIpcEventHandle_st;
+
 struct cudaDeviceProp {
   char name[256];
   cudaUUID_t uuid;

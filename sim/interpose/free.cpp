@@ -1,4 +1,6 @@
 // `free`, and through it `delete`, where they are given memory that CUDA knows.
+#include <malloc.h>
+
 #include <cstdlib>
 
 #include "checks/bounds.hpp"
@@ -16,17 +18,22 @@ namespace {
 bool check_free(Machine& sim, std::uintptr_t address) {
   const Entry entry(sim.hosts);
   Allocation* allocation = sim.memory.find(address);
-  if (allocation == nullptr) return true;
   HostThread& thread = entry.thread();
-  const Site site = sim.sites.of_caller(thread.stack_top);
+  const auto side = [&] {
+    return Side{"free", sim.sites.of_caller(thread.stack_top), thread.actor.activity,
+                "free or delete"};
+  };
+  if (allocation == nullptr) {
+    sim.loans.check(address, malloc_usable_size(pointer_to(address)), /*writes=*/true, side);
+    return true;
+  }
   if (allocation->kind != MemoryKind::registered) {
-    report_invalid_free(sim.findings, allocation, address,
-                        {"free", site, thread.actor.activity, "free or delete"});
+    report_invalid_free(sim.findings, allocation, address, side());
     return false;
   }
   // The allocator will write there, which races with whatever is still queued.
-  sim.races.check(*allocation, {allocation->base, allocation->bytes, true, Style::plain, 0}, site,
-                  thread.viewpoint());
+  sim.races.check(*allocation, {allocation->base, allocation->bytes, true, Style::plain, 0},
+                  side().site, thread.viewpoint());
   return true;
 }
 

@@ -24,7 +24,7 @@ namespace manygpu::sim {
 void* find_real_function(const char* name);
 
 // Whether a stand-in was called by the program, and not by the simulator.
-inline bool called_by_program() { return the_machine != nullptr && !locals.inside; }
+inline bool called_by_program() { return the_machine.is_made && !locals.inside; }
 
 // The calling thread has just taken, or is about to give up, the lock or flag at `address`. A lock
 // passes on no modelled time, since it is chance who gets it first.

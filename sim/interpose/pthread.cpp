@@ -2,6 +2,7 @@
 #include <cxxabi.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdint>
@@ -28,6 +29,24 @@ void* run_thread(void* packed) {
     machine().hosts.by_handle[pthread_self()] = start.thread;
   }
   return start.routine(start.argument);
+}
+
+// The threads of the simulator, and of a system library that it calls, are none of the program's.
+void* run_unobserved(void* packed) {
+  locals.inside = true;
+  const Start start = *std::unique_ptr<Start>(static_cast<Start*>(packed));
+  return start.routine(start.argument);
+}
+
+// A parent that waits for its children cannot help them out of a deadlock.
+template <class Wait>
+pid_t awaiting_children(Wait wait) {
+  if (!called_by_program() || !machine().partners.job.is_open()) return wait();
+  std::atomic<bool>& awaits = machine().partners.job.own().profile().awaits_children;
+  awaits = true;
+  const pid_t child = wait();
+  awaits = false;
+  return child;
 }
 
 void after_join(Machine& sim, HostThread& joined, bool succeeded) {
@@ -195,6 +214,14 @@ MANYGPU_EXPORT void __cxa_guard_release(__guard* guard) noexcept {
 MANYGPU_EXPORT int pthread_create(pthread_t* handle, const pthread_attr_t* attributes,
                                   void* (*routine)(void*), void* argument) {
   const auto create = MANYGPU_REAL(pthread_create);
+  const auto start_with = [&](void* (*first)(void*), HostThread* thread) {
+    auto packed = std::make_unique<Start>(Start{routine, argument, thread});
+    const int result = create(handle, attributes, first, packed.get());
+    // NOLINTNEXTLINE(bugprone-unused-return-value): it is the thread's now.
+    if (result == 0) static_cast<void>(packed.release());
+    return result;
+  };
+  if (locals.inside) return start_with(run_unobserved, nullptr);
   if (!called_by_program()) return create(handle, attributes, routine, argument);
 
   const Entry entry(machine().hosts);
@@ -202,10 +229,8 @@ MANYGPU_EXPORT int pthread_create(pthread_t* handle, const pthread_attr_t* attri
   entry.thread().release(start);
   HostThread& thread = machine().hosts.announce(start);
   thread.range = entry.thread().range;
-  auto packed = std::make_unique<Start>(Start{routine, argument, &thread});
-  const int result = create(handle, attributes, run_thread, packed.get());
+  const int result = start_with(run_thread, &thread);
   if (result == 0) {
-    static_cast<void>(packed.release());  // NOLINT(bugprone-unused-return-value): the thread's now.
     machine().hosts.by_handle[*handle] = &thread;
   } else {
     machine().hosts.finish(thread);
@@ -226,6 +251,14 @@ MANYGPU_EXPORT int pthread_join(pthread_t handle, void** value) {
   const int result = MANYGPU_REAL(pthread_join)(handle, value);
   if (joined != nullptr) after_join(machine(), *joined, /*succeeded=*/result == 0);
   return result;
+}
+
+MANYGPU_EXPORT pid_t wait(int* status) {
+  return awaiting_children([&] { return MANYGPU_REAL(wait)(status); });
+}
+
+MANYGPU_EXPORT pid_t waitpid(pid_t child, int* status, int options) {
+  return awaiting_children([&] { return MANYGPU_REAL(waitpid)(child, status, options); });
 }
 
 MANYGPU_EXPORT int nanosleep(const timespec* time, timespec* left) {

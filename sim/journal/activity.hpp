@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "library/job.hpp"
 #include "order/history.hpp"
 #include "places/sites.hpp"
 #include "settings/preset.hpp"
@@ -77,6 +79,14 @@ struct Activity {
     allocation,    // In stream order.
     release,       // Freeing memory.
     graph_launch,  // Each of its nodes has an entry too.
+    message,       // MPI's use of a call's buffers.
+    transfer,      // A one-sided copy that a GPU thread has started.
+  };
+
+  // Where it is another process's: the system's number for that, and the one that users see.
+  struct Stranger {
+    int process;
+    int number;
   };
 
   // "kernel relax", "cudaMemcpyAsync".
@@ -135,6 +145,8 @@ struct Activity {
   std::vector<Transfer> transfers{};  // Of data; pages that move are counted in `paging`.
   PagingCounts paging{};
 
+  std::optional<Stranger> stranger{};
+
   void count_transfer(int from, int to, std::uint64_t bytes) {
     for (Transfer& transfer : transfers) {
       if (transfer.from != from || transfer.to != to) continue;
@@ -143,6 +155,13 @@ struct Activity {
     }
     transfers.push_back({from, to, bytes});
   }
+};
+
+// This process's part in a message or a collective.
+struct ExchangeEvent {
+  Exchange exchange;  // Its peer is the number that users see, or -1.
+  std::string call;
+  Site site;
 };
 
 // From `time` on, these pages of a managed allocation are held by `holders`.

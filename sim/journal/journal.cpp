@@ -28,6 +28,16 @@ ActivityId Journal::add(Activity activity) {
   return next_activity_++;
 }
 
+ActivityId Journal::add_uncounted(Activity activity) {
+  activity.tallied = true;
+  activities_.emplace_hint(activities_.end(), next_activity_, std::move(activity));
+  return next_activity_++;
+}
+
+void Journal::add(ExchangeEvent event) {
+  if (takes_traced_entry()) exchanges_.push_back(std::move(event));
+}
+
 void Journal::add(const PageEvent& event) {
   if (tracing_ && !page_events_.empty()) {
     PageEvent& last = page_events_.back();

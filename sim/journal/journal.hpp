@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -21,6 +22,8 @@ class Journal {
   explicit Journal(bool for_a_trace) : tracing_(for_a_trace) {}
 
   ActivityId add(Activity activity);
+  // One that only a diagnosis may name: it is in neither the totals nor the trace.
+  ActivityId add_uncounted(Activity activity);
   ActivityId next_id() const { return next_activity_; }
   Activity& operator[](ActivityId id) { return activities_.at(id); }
   const Activity& operator[](ActivityId id) const { return activities_.at(id); }
@@ -35,11 +38,13 @@ class Journal {
   bool tracing() const { return tracing_; }
   bool trace_is_cut() const { return trace_is_cut_; }
   void add(const PageEvent& event);
+  void add(ExchangeEvent event);
 
   // Those that are remembered.
   const std::map<ActivityId, Activity>& activities() const { return activities_; }
   const std::map<RangeId, NamedRange>& ranges() const { return ranges_; }
   const std::vector<PageEvent>& page_events() const { return page_events_; }
+  const std::vector<ExchangeEvent>& exchanges() const { return exchanges_; }
   std::size_t size() const { return activities_.size() + ranges_.size(); }
 
   // The whole run so far, added up.
@@ -47,6 +52,14 @@ class Journal {
 
   // Of the entries that are over, keeps only these and what they refer to.
   void keep_only(std::set<ActivityId> activities, std::set<RangeId> ranges);
+
+  // Where the run is one of several processes.
+  struct Membership {
+    std::string id;
+    int process;
+    int processes;
+  };
+  std::optional<Membership> job;
 
  private:
   bool takes_traced_entry();
@@ -59,6 +72,7 @@ class Journal {
   std::map<ActivityId, Activity> activities_;
   std::map<RangeId, NamedRange> ranges_{{0, NamedRange{}}};
   std::vector<PageEvent> page_events_;
+  std::vector<ExchangeEvent> exchanges_;
   ActivityId next_activity_ = 0;
   RangeId next_range_ = 1;
   Ledger ledger_;  // Of the activities that are tallied, and the ranges that are forgotten.

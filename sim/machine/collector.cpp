@@ -28,7 +28,7 @@ void merge_freed_allocations(AddressSpace& memory, const Journal& journal, bool 
     const auto is_reported = [=](const ManagedPage& page) {
       return for_a_trace || page.bounces() || page.is_advised();
     };
-    return allocation.freed && !allocation.in_a_graph &&
+    return allocation.freed && !allocation.in_a_graph && allocation.sharing == nullptr &&
            allocation.freed->next_activity <= unfinished &&
            allocation.number + grace < memory.allocations().back().number &&
            std::ranges::none_of(allocation.pages, is_reported);

@@ -6,14 +6,25 @@
 
 namespace manygpu::sim {
 
-Machine* the_machine = nullptr;
+MachineStorage the_machine{};
 
 Machine::Machine(Settings chosen, std::vector<int> visible_gpus)
     : settings(std::move(chosen)),
       topology(settings, std::move(visible_gpus)),
       findings({journal, symbolizer}, settings,
                {.stop_hooks = [this] { executor.stop_hooks(); },
-                .write_outputs = [this] { write_outputs(run()); }}),
+                .claim = [this] { partners.ending.claim(); },
+                .tell_others = [this](const Finding& found) { partners.ending.tell_others(found); },
+                .wind_up =
+                    [this] {
+                      write_outputs(run());
+                      partners.ending.await_others();
+                    }}),
+      partners(executor, journal, hosts,
+               [this](bool is_news) {
+                 if (is_news) scheduler.stir();
+                 scheduler.wake_waiters();
+               }),
       scheduler(platform, hosts, random, sites, [this] { collector.collect_if_due(); }) {
   for (int gpu = 0; gpu < topology.gpus(); ++gpu) gpus.emplace_back(gpu, history);
 }

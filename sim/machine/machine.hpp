@@ -1,13 +1,18 @@
 // The simulated machine: makes all of the simulator's parts, and hands each those that it needs.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
 #include <set>
 #include <unordered_map>
 #include <vector>
 
 #include "checks/check.hpp"
+#include "checks/loans.hpp"
+#include "execution/transfers.hpp"
 #include "host/host_threads.hpp"
 #include "machine/collector.hpp"
 #include "manygpu/abi.h"
@@ -54,9 +59,12 @@ struct Machine {
   Executor executor{topology, random,    sites, history, findings,
                     memory,   variables, cost,  pager,   races};
   HostThreads hosts{history, journal, preset.rates};
+  Loans loans{history, journal, memory, findings, races};
+  Transfers transfers{executor, journal};
+  Partners partners;
   std::vector<Gpu> gpus;  // The visible ones.
-  Platform platform{topology, history, journal, findings, races,
-                    memory,   cost,    pager,   executor, gpus};
+  Platform platform{topology, history, journal,  findings, races, memory,
+                    cost,     pager,   executor, partners, gpus};
   Scheduler scheduler;
   Collector collector{*this};
   Captures captures;
@@ -74,9 +82,18 @@ struct Machine {
 };
 
 // Made when the library is loaded. It is never destroyed, since threads may outlive `main`.
-[[gnu::visibility("hidden")]] extern Machine* the_machine;
+//
+// Other libraries may start before this one, and run the program's copies of their inline
+// functions. Until then it is all zeros, in which the hooks find no kernel and no memory.
+struct MachineStorage {
+  alignas(Machine) std::array<std::byte, sizeof(Machine)> bytes;
+  bool is_made;
+};
+[[gnu::visibility("hidden")]] extern MachineStorage the_machine;
 
 // Only for entry points: the functions that the program, a library or the system calls.
-inline Machine& machine() { return *the_machine; }
+inline Machine& machine() {
+  return *std::launder(reinterpret_cast<Machine*>(the_machine.bytes.data()));
+}
 
 }  // namespace manygpu::sim

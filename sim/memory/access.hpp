@@ -56,6 +56,7 @@ struct AtomicOperation {
   std::uint64_t operand = 0;
   std::uint64_t second_operand = 0;
   abi::Update update = nullptr;
+  bool by_library = false;  // Which has its own ways across a link without native atomics.
 
   // An exchange does not, so it may be the first write of its word.
   bool depends_on_old_value() const;

@@ -89,11 +89,11 @@ Allocation* AddressSpace::adopted(std::uintptr_t address, std::size_t bytes) con
   return address < last->base + last->bytes ? last : nullptr;
 }
 
-void AddressSpace::watch(std::uintptr_t base, std::size_t bytes) {
+void AddressSpace::count_watchers(std::uintptr_t base, std::size_t bytes, int change) {
   const std::uintptr_t first = base >> watch_shift;
   const std::size_t pages = ((base + bytes - 1) >> watch_shift) - first + 1;
   for (std::size_t page = 0; page < std::min(pages, watched_.size()); ++page) {
-    watched_[(first + page) % watched_.size()].store(true, std::memory_order_relaxed);
+    watched_[(first + page) % watched_.size()].fetch_add(change, std::memory_order_relaxed);
   }
 }
 

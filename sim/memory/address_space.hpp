@@ -42,10 +42,12 @@ class AddressSpace {
   }
 
   // Marks memory outside the arena whose use by the host is of interest.
-  void watch(std::uintptr_t base, std::size_t bytes);
+  void watch(std::uintptr_t base, std::size_t bytes) { count_watchers(base, bytes, 1); }
+  void unwatch(std::uintptr_t base, std::size_t bytes) { count_watchers(base, bytes, -1); }
   // False for nearly all other memory outside the arena. Needs no lock.
   bool may_be_watched(std::uintptr_t address) const {
-    return watched_[(address >> watch_shift) % watched_.size()].load(std::memory_order_relaxed);
+    return watched_[(address >> watch_shift) % watched_.size()].load(std::memory_order_relaxed) !=
+           0;
   }
 
   // In the order of their numbers, living or freed.
@@ -63,6 +65,7 @@ class AddressSpace {
 
   Allocation& add(MemoryKind kind, std::uintptr_t base, std::size_t bytes, int gpu, Site site);
 
+  void count_watchers(std::uintptr_t base, std::size_t bytes, int change);
   std::optional<std::size_t> find_room(std::size_t granules);
 
   Mapping arena_;
@@ -72,7 +75,7 @@ class AddressSpace {
   std::list<Allocation> allocations_;
   std::uint32_t numbers_ = 0;
   std::map<std::uintptr_t, Allocation*> adopted_;
-  std::array<std::atomic<bool>, 1 << 16> watched_{};
+  std::array<std::atomic<int>, 1 << 16> watched_{};
 };
 
 }  // namespace manygpu::sim

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -23,6 +24,15 @@ struct Variable;
 
 enum class MemoryKind : std::uint8_t { device, pinned, registered, managed, shared };
 
+// Of device memory that other processes can map.
+struct Sharing {
+  int owner;                          // The system's number for that process,
+  std::uint32_t number;               // and the allocation's number there.
+  std::optional<int> mirror_of{};     // In the others: the owner, as users see it.
+  int opened = 0;                     // How often, in this process.
+  std::set<std::size_t> signalled{};  // The channels that the others have yet to hear of.
+};
+
 struct Allocation {
   Allocation(MemoryKind of_kind, std::uintptr_t at, std::size_t size, int of_gpu, Site from)
       : base(at),
@@ -40,14 +50,22 @@ struct Allocation {
   bool in_host_memory() const {
     return kind == MemoryKind::pinned || kind == MemoryKind::registered;
   }
+  bool is_mirror() const { return sharing != nullptr && sharing->mirror_of; }
   // Whether GPU `user`, which has enabled peer access to `peers`, has it in its address space.
   bool is_mapped_for(int user, Places peers) const {
     if (pool != nullptr) return (pool->access & just(user)) != 0;
-    return kind != MemoryKind::device || gpu == user || (peers & just(gpu)) != 0;
+    return kind != MemoryKind::device || gpu == user || (peers & just(gpu)) != 0 ||
+           mapped_by_library;
   }
   // Whether reading it before writing it is a mistake.
   bool starts_undefined() const {
-    return kind == MemoryKind::shared || (kind != MemoryKind::registered && variable == nullptr);
+    return kind == MemoryKind::shared ||
+           (kind != MemoryKind::registered && variable == nullptr && !is_mirror());
+  }
+  // For whoever releases something through it.
+  Channel& channel_at(std::uintptr_t address) {
+    if (sharing != nullptr) sharing->signalled.insert(address - base);
+    return channels[address - base];
   }
   // Fresh memory is not zeroed, and a program must not get away with thinking so.
   void soil();
@@ -77,6 +95,10 @@ struct Allocation {
   bool in_a_graph = false;             // A graph may point to this record for ever.
   bool stands_for_many =
       false;  // For all the long-freed ones that a diagnosis would describe alike.
+
+  const char* freed_by = nullptr;  // The call that frees it, if that is none of the usual ones.
+  std::unique_ptr<Sharing> sharing;
+  bool mapped_by_library = false;
 
   // Stream-ordered memory.
   std::shared_ptr<Pool> pool;

@@ -44,9 +44,17 @@ struct Knowledge {
 // One address. Releases add up, as they do along a chain of read-modify-writes.
 class Channel {
  public:
+  struct Release {
+    Actor by;
+    Reach reach;
+    SharedClock clock;
+    bool only_that_block = true;
+  };
+
   void release(const Actor& by, Reach reach, const SharedClock& clock) {
     const auto same = [&](const Release& release) {
-      return release.reach == reach && release.by.gpu == by.gpu;
+      return release.reach == reach && release.by.gpu == by.gpu &&
+             is_strangers(release.by.agent) == is_strangers(by.agent);
     };
     auto found = std::find_if(releases_.begin(), releases_.end(), same);
     if (found == releases_.end()) found = releases_.insert(found, Release{by, reach, {}});
@@ -69,6 +77,8 @@ class Channel {
     return offered;
   }
 
+  const std::vector<Release>& releases() const { return releases_; }
+
   // For the cost model: who last signalled to other kernels or to the host here, and when.
   struct Signal {
     ActivityId by = 0;
@@ -77,13 +87,6 @@ class Channel {
   Signal signal;
 
  private:
-  struct Release {
-    Actor by;
-    Reach reach;
-    SharedClock clock;
-    bool only_that_block = true;
-  };
-
   std::vector<Release> releases_;
 };
 

@@ -29,6 +29,13 @@ class Clock {
   // Raises each entry to the `until` of the whole agent with its index.
   void raise(std::span<Tick> by_agent) const;
 
+  // Calls `use` with the party and the `until` of each fact.
+  template <class Use>
+  void for_each(const Use& use) const {
+    if (bulk_ != nullptr) bulk_->facts.for_each(use);
+    own_.for_each(use);
+  }
+
   // The facts that a copy has to copy.
   std::size_t size() const { return own_.size(); }
   // Keeps those few, however many streams there are. A host thread keeps them fewer, so that the

@@ -26,6 +26,11 @@ class FactTree {
   // As Facts::raise.
   void raise(std::span<Tick> by_agent) const;
 
+  template <class Use>
+  void for_each(const Use& use) const {
+    visit(root_, use);
+  }
+
  private:
   static constexpr Agent agents_per_node = 32;
   static constexpr Agent branches = 8;
@@ -45,6 +50,12 @@ class FactTree {
       node = node->children[(group - 1) % branches].get();
     }
     return node;
+  }
+  template <class Use>
+  static void visit(const Link& node, const Use& use) {
+    if (node == nullptr) return;
+    node->facts.for_each(use);
+    for (const Link& child : node->children) visit(child, use);
   }
   static Link with(const Link& node, Agent group, Facts facts);
   static Link joined(const Link& one, const Link& other);

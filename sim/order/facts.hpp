@@ -18,6 +18,18 @@ using Tick = std::uint32_t;
 // A stream or a host thread.
 using Agent = std::uint32_t;
 
+// Those of other processes come above this one's own, in a range for each such stranger. Their
+// facts are in that process's ticks.
+inline constexpr Agent first_strangers_agent = Agent{1} << 19;
+inline constexpr Agent agents_per_stranger = 2048;
+inline bool is_strangers(Agent agent) { return agent >= first_strangers_agent; }
+inline Agent stranger_of(Agent agent) {
+  return (agent - first_strangers_agent) / agents_per_stranger;
+}
+inline Agent agent_of_stranger(Agent stranger, Agent at_home) {
+  return first_strangers_agent + stranger * agents_per_stranger + at_home % agents_per_stranger;
+}
+
 // An agent, one block of its kernels, or one thread of such a block. A party sorts right before
 // those that it contains.
 class Party {
@@ -31,6 +43,12 @@ class Party {
   Agent agent() const { return static_cast<Agent>(key_ >> agent_shift); }
   Party whole_agent() const { return truncated(agent_shift); }
   Party whole_block() const { return truncated(block_shift); }
+  // The same block and thread.
+  Party of_agent(Agent other) const {
+    Party party(other);
+    party.key_ |= key_ - whole_agent().key_;
+    return party;
+  }
   bool contains(Party other) const {
     return *this == other || *this == other.whole_block() || *this == other.whole_agent();
   }
@@ -70,6 +88,11 @@ class Facts {
   template <class Wider>
   void drop_known_to(const Wider& wider) {
     std::erase_if(facts_, [&](const Fact& fact) { return fact.until <= wider.until(fact.party); });
+  }
+
+  template <class Use>
+  void for_each(const Use& use) const {
+    for (const Fact& fact : facts_) use(fact.party, fact.until);
   }
 
   std::size_t size() const { return facts_.size(); }

@@ -14,7 +14,9 @@ Tick History::open_tick(const Actor& actor) {
               "the run is too long for the simulator's checks; shorten it, or set check=off");
   }
   recent_.push_back(actor);
-  return last_ticks_[actor.agent] = tick;
+  if (!is_strangers(actor.agent)) return last_ticks_[actor.agent] = tick;
+  first_strangers_tick_ = std::min(first_strangers_tick_, tick);
+  return tick;
 }
 
 Agent History::new_agent(const Clock& creator) {
@@ -31,7 +33,7 @@ Agent History::new_agent(const Clock& creator) {
 
 Tick History::horizon(std::span<const Tick> known) const {
   if (known.size() < agents()) return 1;
-  Tick least = now();
+  Tick least = std::min(now(), first_strangers_tick_);
   for (Agent agent = 0; agent < agents(); ++agent) {
     const Tick last = last_ticks_[agent];
     if (last != 0 && last >= known[agent]) least = std::min(least, known[agent]);

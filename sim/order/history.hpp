@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
@@ -17,11 +18,18 @@ using ActivityId = std::uint32_t;
 
 // One block of a kernel, or a copy, a host function or a host thread (whose block is 0).
 struct Actor {
+  // The tick under which clocks know its access at `tick`.
+  Tick dates(Tick tick) const { return tick_at_home != 0 ? tick_at_home : tick; }
+
   Agent agent = 0;
   ActivityId activity = 0;
   std::uint32_t block = 0;
-  int gpu = 0;  // Or on_host.
+  int gpu = 0;            // Or on_host, or in_library.
+  Tick tick_at_home = 0;  // Of an access that another process has made.
 };
+
+// In place of a GPU, for a library that works beside the host's threads.
+inline constexpr int in_library = -2;
 
 // How far apart two actors are, and so the least scope of an atomic or a fence between them.
 enum class Reach : std::uint8_t { block, device, system };
@@ -101,6 +109,7 @@ class History {
   mutable std::size_t last_found_ = 0;  // Neighboring bytes mostly have the same tick.
   std::deque<Retired> retired_;
   std::vector<Tick> last_ticks_;  // By agent.
+  Tick first_strangers_tick_ = std::numeric_limits<Tick>::max();
 };
 
 }  // namespace manygpu::sim

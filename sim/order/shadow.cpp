@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "settings/preset.hpp"
+
 namespace manygpu::sim {
 namespace {
 
@@ -39,7 +41,12 @@ struct Shadow::Question {
   bool tolerates(Stamp earlier) const {
     const Actor& other = history.actor_at(earlier.tick());
     // The host has more ways to order its own threads than the simulator can see.
-    if (other.gpu < 0 && view.actor.gpu < 0) return true;
+    if (other.gpu == on_host && view.actor.gpu == on_host) return true;
+    // Another process checks its own accesses against each other.
+    if (is_strangers(other.agent) && is_strangers(view.actor.agent) &&
+        stranger_of(other.agent) == stranger_of(view.actor.agent)) {
+      return true;
+    }
 
     const auto polls = [](Stamp stamp) { return synchronises(stamp.style()) && !stamp.writes(); };
     if (earlier.style() == Style::word_copy) return polls(access);
@@ -275,7 +282,7 @@ Shadow::Finding Shadow::probe(std::size_t offset, std::size_t bytes, Stamp acces
 [[gnu::flatten]] bool Shadow::try_update(std::size_t offset, std::size_t bytes, Stamp access,
                                          const Viewpoint& view, const History& history) {
   const Chunk* chunk = chunk_at(offset);
-  if (chunk == nullptr || (offset & (bytes - 1)) != 0) return false;
+  if (chunk == nullptr || !has_short_ways_ || (offset & (bytes - 1)) != 0) return false;
   const auto& [newest, second] = chunk->updates;
   if (newest.cell_bytes() != bytes || second.cell_bytes() != bytes) return false;
 

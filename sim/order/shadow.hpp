@@ -46,6 +46,8 @@ class Shadow {
   std::optional<Cells> cells_for(std::size_t offset, std::size_t bytes, bool writes) const;
   // Those hold until this changes.
   std::uint32_t layout() const { return layout_; }
+  // From now on, every access has to come through `record`.
+  void forbid_short_ways() { has_short_ways_ = false; }
 
   // What is remembered of one byte. The stamps may be empty.
   Stamp last_write(std::size_t offset) const;
@@ -120,6 +122,7 @@ class Shadow {
 
   std::size_t bytes_;
   bool shared_;
+  bool has_short_ways_ = true;
   std::uint32_t layout_ = 0;
   Chunks chunks_;  // Empty until the first access.
 };
@@ -127,7 +130,7 @@ class Shadow {
 inline std::optional<Cells> Shadow::cells_for(std::size_t offset, std::size_t bytes,
                                               bool writes) const {
   const Chunk* chunk = chunk_at(offset);
-  if (chunk == nullptr || !chunk->updates.first.empty()) return std::nullopt;
+  if (chunk == nullptr || !has_short_ways_ || !chunk->updates.first.empty()) return std::nullopt;
   const Layer& write = chunk->write;
   const auto& [first, second] = chunk->reads;
   if ((writes ? write : first).cell_bytes() != bytes ||

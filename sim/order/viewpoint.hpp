@@ -39,7 +39,7 @@ struct Viewpoint {
   }
 
   bool untabled_agent_follows(const Actor& other, Tick when) const {
-    return other.agent >= tabled_agents && clocks[0]->covers(Party(other.agent), when);
+    return other.agent >= tabled_agents && clocks[0]->covers(Party(other.agent), other.dates(when));
   }
 
   // `agent_follows`, with what the barriers of the block add.
@@ -52,10 +52,9 @@ struct Viewpoint {
 
   bool follows(const Actor& other, std::uint32_t other_thread, Tick when) const {
     if (plainly_follows(other, other_thread, when)) return true;
+    const Party party(other.agent, other.block, other_thread);
     for (const Clock* clock : clocks) {
-      if (clock != nullptr && clock->covers(Party(other.agent, other.block, other_thread), when)) {
-        return true;
-      }
+      if (clock != nullptr && clock->covers(party, other.dates(when))) return true;
     }
     return false;
   }

@@ -1,8 +1,14 @@
 #include "places/sites.hpp"
 
+#include <dlfcn.h>
+#include <link.h>
+#include <unistd.h>
 #include <unwind.h>
 
 #include <algorithm>
+#include <filesystem>
+
+#include "support/text.hpp"
 
 // The linker's marks for the start of this library and the end of its code.
 extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[];
@@ -14,6 +20,11 @@ namespace {
 bool is_own_code(std::uintptr_t address) {
   return address >= address_of(__ehdr_start) && address < address_of(__etext);
 }
+
+// Code of another process stands in a stack as an address that no program has: this bit, then the
+// number of its file, then its offset.
+constexpr std::uintptr_t strangers_bit = std::uintptr_t{1} << 63;
+constexpr int offset_bits = 48;
 
 struct Unwinding {
   CallStack stack{};
@@ -92,6 +103,44 @@ Site Sites::without_innermost(Site site) {
   CallStack outer{};
   std::copy(stacks_[site].begin() + 1, stacks_[site].end(), outer.begin());
   return intern(outer);
+}
+
+std::optional<Code> Sites::code_at(std::uintptr_t address) const {
+  if (address >= strangers_bit) {
+    return Code{strangers_files_[(address - strangers_bit) >> offset_bits],
+                address % (std::uintptr_t{1} << offset_bits)};
+  }
+  Dl_info info;
+  link_map* module = nullptr;
+  if (dladdr1(pointer_to(address), &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0)
+    return std::nullopt;
+  const bool is_program = *module->l_name == '\0';
+  return Code{is_program ? text("/proc/", getpid(), "/exe") : module->l_name,
+              address - module->l_addr};
+}
+
+std::vector<Code> Sites::calls_of(Site site) const {
+  std::vector<Code> calls;
+  for (const std::uintptr_t address : stacks_[site]) {
+    std::optional<Code> call = address != 0 ? code_at(address) : std::nullopt;
+    if (!call) continue;
+    // This process may have gone by the time that the other needs the file.
+    std::error_code deleted;
+    const std::string lasting = std::filesystem::canonical(call->file, deleted);
+    calls.push_back({deleted ? call->file : lasting, call->offset});
+  }
+  return calls;
+}
+
+Site Sites::of_calls(const std::vector<Code>& calls) {
+  CallStack stack{};
+  std::ranges::transform(calls, stack.begin(), [this](const Code& call) {
+    auto file = std::ranges::find(strangers_files_, call.file);
+    if (file == strangers_files_.end()) file = strangers_files_.insert(file, call.file);
+    const auto number = static_cast<std::uintptr_t>(file - strangers_files_.begin());
+    return strangers_bit | number << offset_bits | call.offset;
+  });
+  return intern(stack);
 }
 
 Site Sites::look_up(std::uintptr_t code, std::uintptr_t stack_top) {

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -30,6 +32,12 @@ struct Frame {
 
   const Frame* caller;
   std::uintptr_t return_address;
+};
+
+// An address in the program or in a library, in a form that holds in any process.
+struct Code {
+  std::string file;
+  std::uintptr_t offset = 0;
 };
 
 class Sites {
@@ -73,6 +81,12 @@ class Sites {
   }
 
   const CallStack& stack(Site site) const { return stacks_[site]; }
+  // Nothing if no file is mapped there.
+  std::optional<Code> code_at(std::uintptr_t address) const;
+
+  // These two take a site from one process to another.
+  std::vector<Code> calls_of(Site site) const;
+  Site of_calls(const std::vector<Code>& calls);
 
  private:
   static constexpr std::size_t recent_count = 4096;
@@ -90,6 +104,7 @@ class Sites {
   std::unordered_map<std::uintptr_t, Site> by_instruction_;
   std::map<CallStack, Site> by_stack_;
   std::vector<CallStack> stacks_{CallStack{}};
+  std::vector<std::string> strangers_files_;
 };
 
 }  // namespace manygpu::sim

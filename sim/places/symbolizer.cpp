@@ -1,9 +1,5 @@
 #include "places/symbolizer.hpp"
 
-#include <dlfcn.h>
-#include <link.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
@@ -13,7 +9,6 @@
 #include <map>
 #include <sstream>
 
-#include "support/mapping.hpp"
 #include "support/text.hpp"
 
 namespace manygpu::sim {
@@ -87,24 +82,22 @@ std::string Place::text() const {
 }
 
 void Symbolizer::look_up(const std::vector<std::uintptr_t>& addresses) {
-  std::map<const link_map*, std::vector<std::uintptr_t>> by_module;
+  struct Question {
+    std::uintptr_t address;
+    std::uintptr_t offset;
+  };
+  std::map<std::string, std::vector<Question>> by_file;
   for (const std::uintptr_t address : addresses) {
     if (!answers_.try_emplace(address).second) continue;
-    Dl_info info;
-    link_map* module = nullptr;
-    if (dladdr1(pointer_to(address), &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) &&
-        !is_system_library(module->l_name)) {
-      by_module[module].push_back(address);
-    }
+    const std::optional<Code> code = sites_.code_at(address);
+    if (code && !is_system_library(code->file))
+      by_file[code->file].push_back({address, code->offset});
   }
 
-  for (const auto& [module, asked] : by_module) {
-    const bool is_program = *module->l_name == '\0';
-    const std::string file = is_program ? text("/proc/", getpid(), "/exe") : module->l_name;
+  for (const auto& [file, asked] : by_file) {
     std::ostringstream command;
     command << "addr2line --addresses --inlines -e " << shell_word(file);
-    for (const std::uintptr_t address : asked)
-      command << ' ' << std::hex << address - module->l_addr;
+    for (const Question& question : asked) command << ' ' << std::hex << question.offset;
 
     // Each address is echoed, and followed by a line for each inlined call.
     std::istringstream output(output_of(command.str()));
@@ -113,7 +106,7 @@ void Symbolizer::look_up(const std::vector<std::uintptr_t>& addresses) {
       if (line.starts_with("0x")) {
         ++echoed;
       } else if (echoed > 0) {
-        answers_[asked.at(echoed - 1)].push_back(parse_line(line));
+        answers_[asked.at(echoed - 1).address].push_back(parse_line(line));
       }
     }
   }

@@ -4,12 +4,13 @@
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
 #include <stdexcept>
-#include <thread>
 #include <utility>
 
 #include "process/signals.hpp"
 #include "report/outputs.hpp"
+#include "support/background.hpp"
 #include "support/exit.hpp"
 #include "support/host_memory.hpp"
 #include "support/text.hpp"
@@ -32,11 +33,14 @@ void conclude(bool succeeded) {
   end_if_interrupted();
   std::optional<Entry> entry;
   if (!locals.inside) entry.emplace(sim.hosts);
+  if (entry) sim.partners.post.collect();
   sim.executor.stop_hooks();
   if (succeeded) {
     for (const auto& check : sim.checks) check->program_ended();
   }
-  if (!write_outputs(sim.run()) && succeeded) exit_now(static_cast<int>(ExitStatus::failure));
+  const bool written = write_outputs(sim.run());
+  sim.partners.job.leave();
+  if (!written && succeeded) exit_now(static_cast<int>(ExitStatus::failure));
 }
 
 // A failed `assert` on the host is often the first sign of a missing wait.
@@ -53,17 +57,22 @@ Settings read_settings() {
   }
 }
 
-// Its thread takes no signal, since the program may be keeping one for `sigwait`.
-void start_watching_memory() {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread([] {
-    locals.inside = true;
-    watch_host_memory();
-  }).detach();
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+// The child of a fork gets the machine in a sound state, but neither the threads nor the job.
+void handle_forks() {
+  static thread_local std::optional<Entry> entry;
+  const auto in_child = [] {
+    Machine& sim = machine();
+    if (locals.thread != nullptr) sim.hosts.keep_only_caller();
+    sim.scheduler.forget_threads();
+    sim.partners.memory.forget();
+    sim.partners.job.forget();
+    entry.reset();
+  };
+  pthread_atfork(
+      [] {
+        if (!locals.inside) entry.emplace(machine().hosts);
+      },
+      [] { entry.reset(); }, in_child);
 }
 
 // Runs before the program's own initialisers, so its exit handler runs after their destructors.
@@ -71,13 +80,15 @@ void start_watching_memory() {
   Settings settings = read_settings();
   prepare_outputs(settings);
   std::vector<int> visible = visible_gpus(std::getenv("CUDA_VISIBLE_DEVICES"), settings.gpus);
-  the_machine = new Machine(std::move(settings), std::move(visible));
-  const Entry main_thread(the_machine->hosts);
+  new (the_machine.bytes.data()) Machine(std::move(settings), std::move(visible));
+  the_machine.is_made = true;
+  const Entry main_thread(machine().hosts);
   on_exit([](int status, void*) { conclude(status == 0); }, nullptr);
   std::at_quick_exit([] { conclude(/*succeeded=*/false); });
   std::signal(SIGABRT, on_abort);
   handle_signals();
-  start_watching_memory();
+  handle_forks();
+  start_in_background(watch_host_memory);
 }
 
 }  // namespace

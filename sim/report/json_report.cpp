@@ -22,6 +22,8 @@ Json json_of(const Diagnosis& words, const Side& side) {
   json["gpu"] = number_or_null(activity.gpu);
   json["stream"] = number_or_null(activity.stream);
   json["host_thread"] = activity.host_thread;
+  if (const auto process = words.process_of(side)) json["process"] = *process;
+  if (!side.detail.empty()) json["detail"] = side.detail;
   if (activity.in_graph()) {
     const Site launched = words.journal().as_issued(side.activity).site;
     add_place(json["captured_at"], words.place_of(activity.site));

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 
 #include "report/json_report.hpp"
 #include "report/trace.hpp"
@@ -32,20 +33,22 @@ bool written_in_place(const std::string& path) {
   return fs::exists(status) && !fs::is_regular_file(status);
 }
 
-// Which of the processes that mpirun or srun started this is; 0 for one that runs by itself.
-long process_rank() {
+// Which of the processes that mpirun or srun started this is, if any.
+std::optional<long> process_rank() {
   for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
     if (const char* value = std::getenv(name)) return std::strtol(value, nullptr, 10);
   }
-  return 0;
+  return std::nullopt;
+}
+
+std::string numbered(const std::string& path, long process) {
+  if (path.empty() || process <= 0 || written_in_place(path)) return path;
+  return fs::path(path).replace_extension(text(process, fs::path(path).extension().string()));
 }
 
 void prepare(const char* setting, std::string& path) {
   if (path.empty()) return;
-  path = fs::absolute(path);
-  if (const long rank = process_rank(); rank > 0 && !written_in_place(path)) {
-    path = fs::path(path).replace_extension(text(rank, fs::path(path).extension().string()));
-  }
+  path = numbered(fs::absolute(path), process_rank().value_or(0));
   const std::string needed =
       written_in_place(path) ? path : (fs::path(path).parent_path() / "").string();
   std::error_code ignored;
@@ -81,9 +84,12 @@ void prepare_outputs(Settings& settings) {
 
 bool write_outputs(const Run& run) {
   std::fflush(stdout);
-  const bool reported = write("report", run.settings.report, json_report, run);
+  // Without a launcher, a process learns its number only when it meets others.
+  const auto& job = run.journal().job;
+  const int process = job && !process_rank() ? job->process : 0;
+  const bool reported = write("report", numbered(run.settings.report, process), json_report, run);
   if (run.journal().trace_is_cut()) print_error(run.words().of("note", note_on_cut_trace()));
-  return write("trace", run.settings.trace, json_trace, run) && reported;
+  return write("trace", numbered(run.settings.trace, process), json_trace, run) && reported;
 }
 
 void remove_unfinished_output() {

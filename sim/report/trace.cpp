@@ -38,6 +38,11 @@ Lane link_lane(const Transfer& transfer) {
           {rank, text(place_name(transfer.from), " → ", place_name(transfer.to))}};
 }
 
+Lane message_lane(const std::string& library) {
+  const int rank = library == "MPI" ? 0 : library == "NCCL" ? 1 : 2;
+  return {{2 + max_gpus, "Messages"}, {rank, library}};
+}
+
 const char* category_of(const Activity& work) {
   switch (work.kind) {
     case Kind::kernel:
@@ -106,6 +111,7 @@ double end_of_run(const Journal& journal, const Latencies& latencies) {
     if (!journal.trace_is_cut()) end = std::max(end, range.end);
   }
   for (const PageEvent& event : journal.page_events()) end = std::max(end, event.time);
+  for (const ExchangeEvent& event : journal.exchanges()) end = std::max(end, event.exchange.end);
   return end + latencies.issue + latencies.kernel;
 }
 
@@ -130,6 +136,7 @@ class Tracer {
     for (const auto& [id, activity] : run_.journal().activities()) {
       if (activity.traced) add_activity(activity, id);
     }
+    for (const ExchangeEvent& event : run_.journal().exchanges()) add_exchange(event);
     return std::move(events_).finish(other_data());
   }
 
@@ -215,6 +222,16 @@ class Tracer {
     }
   }
 
+  void add_exchange(const ExchangeEvent& event) {
+    const Exchange& exchange = event.exchange;
+    Json args = places_.args_for(event.site);
+    args["id"] = exchange.id;
+    args["bytes"] = exchange.bytes;
+    if (exchange.peer >= 0) args["peer"] = exchange.peer;
+    events_.add(message_lane(exchange.library),
+                {event.call, exchange.role, exchange.start, exchange.end, std::move(args)});
+  }
+
   Json other_data() {
     const Diagnosis& words = run_.words();
     std::vector<Finding> advice = advice_on(run_, run_.journal().ledger());
@@ -229,6 +246,8 @@ class Tracer {
               {"mistakes", json_of(words, "error", run_.findings.mistakes())},
               {"advice", json_of(words, "advice", advice)},
               {"managed", traced_managed_memory(run_, places_, end_)}};
+    if (const auto& job = run_.journal().job)
+      data["job"] = {{"id", job->id}, {"process", job->process}, {"processes", job->processes}};
 
     data["source"] = places_.quotes();
     return data;

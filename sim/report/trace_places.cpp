@@ -22,6 +22,7 @@ TracePlaces::TracePlaces(const Run& run) : words_(run.words()) {
   std::set<Site> sites;
   for (const auto& [id, activity] : run.journal().activities()) sites.insert(activity.site);
   for (const auto& [id, range] : run.journal().ranges()) sites.insert(range.site);
+  for (const ExchangeEvent& event : run.journal().exchanges()) sites.insert(event.site);
   for (const Allocation& allocation : run.memory.allocations()) {
     if (allocation.kind == MemoryKind::managed) sites.insert(allocation.site);
   }

@@ -70,6 +70,8 @@ struct Event {
     Side call;
   };
   std::optional<Captured> captured{};
+
+  std::optional<SharedEvents::Key> shared{};  // For an interprocess event.
 };
 
 class Gpu {

@@ -19,11 +19,12 @@ bool is_one_word(const Region& region) { return region.bytes() <= sizeof(std::ui
 
 std::byte* Region::row(std::size_t index) const { return pointer_to(address + index * pitch); }
 
-std::optional<int> MemoryOperation::touch(Platform& platform, const Region& region, Use use) {
+std::optional<int> MemoryOperation::touch(Platform& platform, const Region& region, Use use,
+                                          Site site) {
   if (region.pageable()) return on_host;
   Allocation& allocation = *region.allocation;
   const bool writes = use == Use::write || use == Use::destroy;
-  const Side side{writes ? "write" : "read", activity().site, actor().activity};
+  const Side side{writes ? "write" : "read", site, actor().activity};
 
   if (allocation.freed) {
     if (platform.findings.checking()) report_use_after_free(platform.findings, allocation, side);
@@ -53,7 +54,7 @@ std::optional<int> MemoryOperation::touch(Platform& platform, const Region& regi
 
 void MemoryOperation::signal(Platform& platform, const Region& region) {
   if (region.pageable() || !is_one_word(region)) return;
-  Channel& channel = region.allocation->channels[region.address - region.allocation->base];
+  Channel& channel = region.allocation->channel_at(region.address);
   SharedClock before;
   before.edit() = clock();
   before.edit().learn(Party(actor().agent), platform.history.now());
@@ -202,9 +203,11 @@ Progress LibraryWork::run(Platform& platform) {
 }
 
 void free_allocation(Platform& platform, Allocation& allocation, const Side& side) {
-  if (allocation.kind == MemoryKind::device) {
-    platform.gpus[allocation.gpu].bytes_in_use -= allocation.bytes;
+  if (allocation.kind == MemoryKind::device && !allocation.is_mirror()) {
+    Gpu& gpu = platform.gpus[allocation.gpu];
+    platform.partners.job.note_memory_use(gpu.number, gpu.bytes_in_use -= allocation.bytes);
   }
+  if (allocation.sharing != nullptr) platform.partners.memory.release(allocation);
   if (allocation.pool != nullptr) allocation.pool->give_back(allocation.bytes);
   const auto next_activity = platform.journal.next_id();
   platform.memory.release(allocation, {side.site, side.activity, side.call, next_activity});

@@ -36,7 +36,10 @@ class MemoryOperation : public Operation {
 
   // Checks the access, and returns where the bytes are: a GPU, or on_host. Returns nothing where
   // they have been freed meanwhile.
-  std::optional<int> touch(Platform& platform, const Region& region, Use use);
+  std::optional<int> touch(Platform& platform, const Region& region, Use use) {
+    return touch(platform, region, use, activity().site);
+  }
+  std::optional<int> touch(Platform& platform, const Region& region, Use use, Site site);
   // Tells those who poll a flag that this operation has set it.
   void signal(Platform& platform, const Region& region);
 };

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "execution/executor.hpp"
+#include "job/partners.hpp"
 
 namespace manygpu::sim {
 
@@ -19,6 +20,7 @@ struct Platform {
   CostModel& cost;
   Pager& pager;
   Executor& executor;
+  Partners& partners;
   std::vector<Gpu>& gpus;
 };
 

@@ -1,6 +1,7 @@
 #include "runtime/scheduler.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <thread>
 #include <utility>
 
@@ -49,6 +50,16 @@ void Scheduler::stir() {
   ++stirs_;
   idle_rounds_ = hopeless_rounds_ = patience_ = 0;
   polled_at_ = {};
+  platform_.partners.job.note_move();
+}
+
+void Scheduler::wake_waiters() {
+  for (const Waiter* waiter : waiters_) waiter->thread->wake.notify_one();
+}
+
+void Scheduler::forget_threads() {
+  waiters_.clear();
+  watching_ = false;
 }
 
 Progress Scheduler::advance(Stream& stream) {
@@ -60,6 +71,9 @@ Progress Scheduler::advance(Stream& stream) {
 }
 
 Progress Scheduler::round() {
+  Partners& partners = platform_.partners;
+  const SharedMemory::Turn turn(partners.memory, /*has_work=*/!idle());
+  partners.post.collect();
   platform_.executor.pace = {patience_, stalled_seconds_, may_hold_back_};
   const std::uint64_t spins = platform_.executor.spins;
   std::vector<Stream*> order = active_;
@@ -72,14 +86,35 @@ Progress Scheduler::round() {
   }
   may_hold_back_ = most == Progress::moved;
   if (most == Progress::moved) stir();
+  partners.memory.publish(/*is_news=*/most == Progress::moved);
+  partners.events.publish();
   if (platform_.findings.suspicion().pending() != nullptr) {
-    platform_.findings.report_suspicion_unless(/*work_goes_on=*/!idle() &&
-                                               most != Progress::blocked);
+    platform_.findings.report_suspicion_unless(
+        /*work_goes_on=*/(!idle() && most != Progress::blocked) || others_may_explain_suspicion());
   } else {
     release_waiters(most == Progress::blocked, platform_.executor.spins != spins);
   }
   after_round_();
   return most;
+}
+
+bool Scheduler::others_may_explain_suspicion() const {
+  const Partners& partners = platform_.partners;
+  return partners.job.members().size() > 1 && (!idle() || partners.memory.is_in_use()) &&
+         !partners.job.is_stuck();
+}
+
+void Scheduler::release(Waiter& waiter) {
+  waiter.released = true;
+  waiter.thread->awaits_gpus = false;
+  waiter.thread->entering = true;  // It has to get the lock back, and is not blocked for good.
+  HostThreads::set_running(*waiter.thread);
+  waiter.thread->wake.notify_one();
+}
+
+void Scheduler::choose_sentry(const Waiter* former) {
+  hosts_.set_sentry(waiters_.empty() ? nullptr : waiters_.front()->thread);
+  if (!waiters_.empty() && waiters_.front() != former) waiters_.front()->thread->wake.notify_one();
 }
 
 void Scheduler::release_waiters(bool stuck, bool someone_spun) {
@@ -89,49 +124,89 @@ void Scheduler::release_waiters(bool stuck, bool someone_spun) {
   std::erase_if(waiters_, [&](Waiter* waiter) {
     if (someone_spun) ++waiter->spinning_rounds;
     const bool gives_up = stuck || waiter->spinning_rounds > most_spinning_rounds;
-    if (!all_done(waiter->work) && (waiter->side || !gives_up)) return false;
-    waiter->released = true;
-    waiter->thread->awaits_gpus = false;
-    waiter->thread->entering = true;  // It has to get the lock back, and is not blocked for good.
-    HostThreads::set_running(*waiter->thread);
-    waiter->thread->wake.notify_one();
+    if (waiter->ask || (!all_done(waiter->work) && (waiter->side || !gives_up))) return false;
+    if (waiter->side) platform_.partners.job.note_move();
+    release(*waiter);
     return true;
   });
-  hosts_.set_sentry(waiters_.empty() ? nullptr : waiters_.front()->thread);
-  if (!waiters_.empty() && waiters_.front() != sentry) waiters_.front()->thread->wake.notify_one();
+  choose_sentry(sentry);
 }
 
-void Scheduler::bear_with_stall(Entry& entry, const std::optional<Side>& poller) {
+// Each thread asks its own question, since MPI may allow no other to.
+bool Scheduler::is_answered(Waiter& waiter) {
+  if (!waiter.ask) return false;
+  platform_.partners.post.collect();
+  if (platform_.findings.suspicion().pending() != nullptr) return false;
+  waiter.outlook = waiter.ask();
+  if (waiter.outlook != Outlook::over) return false;
+  const Waiter* sentry = waiters_.front();
+  std::erase(waiters_, &waiter);
+  release(waiter);
+  choose_sentry(sentry);
+  stir();
+  return true;
+}
+
+// Sleeps a little, unless the whole job is stuck. How long the others take is no part of the
+// model, so the clocks of waiting kernels stand still.
+bool Scheduler::awaits_other_processes(Entry& entry) {
+  Job& job = platform_.partners.job;
+  if (!job.is_open()) return false;
+  const auto under_way = [](const Waiter* waiter) { return waiter->outlook == Outlook::under_way; };
+  std::chrono::microseconds longest_nap = 10ms;
+  if ((library_work_ && library_work_() == Outlook::under_way) ||
+      std::ranges::any_of(waiters_, under_way)) {
+    job.note_move();
+    longest_nap = 1ms;
+  } else {
+    job.note_stall();
+    if (job.is_stuck()) return false;
+  }
+  patience_ = hopeless_rounds_ = 0;
+  entry.sleep_for(std::min<std::chrono::microseconds>(50us * (idle_rounds_ - harmless_idle_rounds),
+                                                      longest_nap));
+  return true;
+}
+
+void Scheduler::bear_with_stall(Entry& entry, const Describe& poller) {
   if (++idle_rounds_ <= harmless_idle_rounds) {
     hoped_at_ = RealTime::now();
     return;
   }
+  const Job& job = platform_.partners.job;
   const HostThreads::Help help = hosts_.help();
   if (help == HostThreads::Help::coming) hoped_at_ = RealTime::now();
   if (help != HostThreads::Help::impossible && RealTime::now() - hoped_at_ < 1500ms) {
     patience_ = patience_while_idle;
     stalled_seconds_ += 1e-3;
+    job.note_move();
     entry.sleep_for(1ms);
     return;
   }
+  if (awaits_other_processes(entry)) return;
 
   if (hopeless_rounds_ < last_hopeless_round) {
-    if (hopeless_rounds_ == 0) despaired_at_ = RealTime::now();
+    if (hopeless_rounds_ == 0) {
+      despaired_at_ = RealTime::now();
+      spins_at_despair_ = platform_.executor.spins;
+    }
     patience_ = 1U << ++hopeless_rounds_;
     stalled_seconds_ += patience_ * first_stall_seconds;
-  } else if (platform_.findings.checking() && RealTime::now() - despaired_at_ < 2s) {
-    return;  // A loop with a bound on its count may yet end.
-  } else if (platform_.findings.checking()) {
-    report_standstill(poller);
-  } else {
-    // Hardware would wait on, until a bound of the program's own ends it.
-    patience_ = patience_while_idle;
-    stalled_seconds_ += 1;
-    entry.sleep_for(1ms);
+    return;
   }
+  // A loop with a bound on its count may yet end.
+  const bool has_loops = !job.is_open() || poller || platform_.executor.spins != spins_at_despair_;
+  if (platform_.findings.checking() && has_loops && RealTime::now() - despaired_at_ < 2s) return;
+  if (platform_.findings.checking()) report_standstill(poller);
+
+  // Hardware would wait on, until a bound of the program's own ends it.
+  patience_ = patience_while_idle;
+  if (!platform_.findings.checking()) stalled_seconds_ += 1;
+  entry.sleep_for(1ms);
 }
 
-void Scheduler::report_standstill(const std::optional<Side>& poller) const {
+// Returns only while other processes have yet to give up.
+void Scheduler::report_standstill(const Describe& poller) const {
   Standstill found;
   for (const Stream* stream : active_) {
     for (const auto& operation : stream->queue) {
@@ -145,29 +220,29 @@ void Scheduler::report_standstill(const std::optional<Side>& poller) const {
       }
     }
   }
-  for (const Waiter* waiter : waiters_) {
-    if (waiter->side) found.hosts.push_back(*waiter->side);
-  }
-  if (poller) found.hosts.push_back(*poller);
+  const auto add_host = [&found](const Describe& side) {
+    if (side) std::ranges::move(side(), std::back_inserter(found.hosts));
+  };
+  for (const Waiter* waiter : waiters_) add_host(waiter->side);
+  add_host(poller);
   for (const Gpu& gpu : platform_.gpus) {
     if (gpu.sticky_error != cudaSuccess) found.failed_gpu = gpu.number;
   }
-  report_deadlock(platform_.findings, found);
+  if (const auto whole = platform_.partners.ending.gather(found))
+    report_deadlock(platform_.findings, *whole);
 }
 
 void Scheduler::block(Entry& entry, Waiter& waiter) {
-  if (all_done(waiter.work)) return;
-
   waiter.thread->awaits_gpus = true;
   waiters_.push_back(&waiter);
   hosts_.set_sentry(waiters_.front()->thread);
 
   std::chrono::microseconds pause = 250us;
-  while (!waiter.released) {
+  while (!waiter.released && !is_answered(waiter)) {
     if (hosts_.quiet()) {
       const Progress progress = round();
       if (waiter.released) break;
-      if (progress == Progress::blocked && hosts_.quiet()) bear_with_stall(entry, std::nullopt);
+      if (progress == Progress::blocked && hosts_.quiet()) bear_with_stall(entry, nullptr);
       if (!waiter.released) entry.let_others_in();
     } else if (waiters_.front() == &waiter) {
       const auto asleep_since = RealTime::now();
@@ -175,6 +250,8 @@ void Scheduler::block(Entry& entry, Waiter& waiter) {
       if (waiter.released || RealTime::now() - asleep_since < pause) continue;
       hosts_.give_up_on_stragglers(/*also_busy_ones=*/true);
       pause = std::min<std::chrono::microseconds>(2 * pause, 10ms);
+    } else if (waiter.ask) {
+      entry.sleep_for(1ms);
     } else {
       entry.sleep();
     }
@@ -183,13 +260,20 @@ void Scheduler::block(Entry& entry, Waiter& waiter) {
 }
 
 void Scheduler::wait(Entry& entry, const Completions& work, const Side& side) {
-  Waiter waiter{&entry.thread(), work, side};
+  if (all_done(work)) return;
+  Waiter waiter{&entry.thread(), work, [&side] { return std::vector{side}; }};
+  block(entry, waiter);
+}
+
+void Scheduler::wait_until(Entry& entry, const Ask& ask, const Describe& side) {
+  const Completions none;
+  Waiter waiter{&entry.thread(), none, side, ask};
   block(entry, waiter);
 }
 
 void Scheduler::run_ahead(Entry& entry, const Completions& work) {
-  if (entry.thread().runs_host_function) return;
-  Waiter waiter{&entry.thread(), work, std::nullopt};
+  if (entry.thread().runs_host_function || all_done(work)) return;
+  Waiter waiter{&entry.thread(), work};
   block(entry, waiter);
 }
 
@@ -209,6 +293,14 @@ void Scheduler::add_ticks(History::Census& census) const {
 }
 
 void Scheduler::poll(Entry& entry, const char* what) {
+  const HostThread& thread = entry.thread();
+  poll(entry, [&] {
+    return std::vector<Side>{
+        {"polls", sites_.of_caller(thread.stack_top), thread.actor.activity, what}};
+  });
+}
+
+void Scheduler::poll(Entry& entry, const Describe& side) {
   HostThread& thread = entry.thread();
   thread.polling = true;
   if (thread.state == HostThread::State::running) thread.state = HostThread::State::absent;
@@ -219,9 +311,11 @@ void Scheduler::poll(Entry& entry, const char* what) {
   // The host may have a time bound of its own, or other things to do between its polls.
   const auto now = RealTime::now();
   if (now - std::exchange(polled_at_, now) > 200ms && hopeless_rounds_ == 0) polling_since_ = now;
-  if (now - polling_since_ < 3s) return;
-  const Site site = sites_.of_caller(thread.stack_top);
-  bear_with_stall(entry, Side{"polls", site, thread.actor.activity, what});
+  if (now - polling_since_ >= 3s) return bear_with_stall(entry, side);
+  // The process that it waits for may need this core.
+  if (platform_.partners.job.members().size() > 1 && now - polling_since_ > 100us)
+    entry.sleep_for(std::chrono::ceil<std::chrono::microseconds>(
+        std::min<RealTime::duration>((now - polling_since_) / 8, 1ms)));
 }
 
 void Scheduler::drain(Entry& entry, bool must_finish) {
@@ -234,7 +328,7 @@ void Scheduler::drain(Entry& entry, bool must_finish) {
     if (progress != Progress::blocked) {
       if (platform_.executor.spins - spins > most_spins) break;
     } else if (must_finish && hosts_.help() == HostThreads::Help::impossible) {
-      bear_with_stall(entry, std::nullopt);
+      bear_with_stall(entry, nullptr);
     } else if (++idle_rounds_ > harmless_idle_rounds) {
       break;
     }

@@ -67,14 +67,16 @@ constexpr Rates workstation{.memory = 144e9,
                             .host_link_both = 20.4e9,
                             .peer_link = 11.4e9,
                             .staging = 6.2e9,
-                            .host_memory = 20e9};
+                            .host_memory = 20e9,
+                            .network = 1.25e9};
 
 constexpr Rates node{.memory = 4300e9,
                      .host_link = 52e9,
                      .host_link_both = 93e9,
                      .peer_link = 376e9,
                      .staging = 6.2e9,
-                     .host_memory = 20e9};
+                     .host_memory = 20e9,
+                     .network = 50e9};
 
 constexpr std::array all{
     Preset{"pcie",

@@ -42,6 +42,7 @@ struct Rates {
   double peer_link;
   double staging;      // Between pageable memory and the driver's pinned buffers.
   double host_memory;  // For one thread of the program.
+  double network;      // Between two nodes.
 };
 
 // Seconds.
@@ -58,6 +59,8 @@ struct Latencies {
   double grid_barrier = 1.9e-6;
   double flag = 1.3e-6;        // For a flag to reach a kernel that waits for it.
   double page_fault = 6.4e-6;  // For one page, without moving it.
+  double message = 1.0e-6;     // For a message between two processes of a node.
+  double network = 2.0e-6;     // What another node adds to that.
 
   double graph = 9.0e-6;        // For a launched graph to start.
   double kernel_node = 1.5e-6;  // In place of `kernel`, in a graph.

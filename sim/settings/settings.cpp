@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
+#include <map>
 #include <numeric>
 #include <stdexcept>
 
@@ -104,6 +105,10 @@ void apply(const std::string& key, const std::string& value, Settings& settings)
     require(gpu_number(word) < max_gpus, "the number of a GPU");
     return gpu_number(word);
   };
+  const std::map<std::string, bool*> switches{{"check", &settings.check},
+                                              {"mig", &settings.mig},
+                                              {"exclusive", &settings.exclusive},
+                                              {"cuda-aware", &settings.cuda_aware}};
 
   if (key == "gpus") {
     const std::uint64_t gpus = whole_number(word).value_or(max_gpus + 1);
@@ -128,9 +133,9 @@ void apply(const std::string& key, const std::string& value, Settings& settings)
     const auto seed = whole_number(word);
     require(seed.has_value(), "a whole number from 0");
     settings.seed = seed.value_or(0);
-  } else if (key == "check" || key == "mig") {
+  } else if (switches.contains(key)) {
     require(word == "on" || word == "off", "on or off");
-    (key == "check" ? settings.check : settings.mig) = word == "on";
+    *switches.at(key) = word == "on";
   } else if (key == "warn") {
     add_warning(word, settings);
   } else if (key == "report" || key == "trace") {
@@ -156,7 +161,8 @@ void apply(const std::string& key, const std::string& value, Settings& settings)
     throw std::invalid_argument(
         text("unknown setting \"", key,
              "\"; the settings are gpus, peer, machine, memory, seed, check, warn, report, trace, "
-             "unlike, old, display, mig, broken and fail, written as in gpus=2,peer=none"));
+             "unlike, old, display, mig, broken, fail, exclusive and cuda-aware, written as in "
+             "gpus=2,peer=none"));
   }
 }
 

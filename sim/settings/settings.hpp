@@ -39,6 +39,8 @@ struct Settings {
   bool mig = false;                      // All GPUs are instances of one card.
   std::set<std::pair<int, int>> broken;  // Links that lose what is copied; the lower GPU first.
   std::optional<Breakdown> fail;
+  bool exclusive = false;  // Only one process can open each GPU.
+  bool cuda_aware = true;  // MPI takes device memory.
 };
 
 const char* name_of(PeerLinks links);

@@ -4,6 +4,12 @@
 
 namespace manygpu::sim {
 
+std::optional<int> Topology::find(int physical) const {
+  const auto found = std::ranges::find(physical_numbers_, physical);
+  if (found == physical_numbers_.end()) return std::nullopt;
+  return static_cast<int>(found - physical_numbers_.begin());
+}
+
 const GpuShape& Topology::shape_of(int gpu) const {
   if (is_too_old(gpu)) return old_gpu();
   return settings_.unlike.contains(physical_number(gpu)) ? unlike_gpu() : preset().gpu;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -20,11 +21,15 @@ class Topology {
   int gpus() const { return static_cast<int>(physical_numbers_.size()); }
   // Before CUDA_VISIBLE_DEVICES.
   int physical_number(int gpu) const { return physical_numbers_[gpu]; }
+  const std::vector<int>& physical_numbers() const { return physical_numbers_; }
+  // The other way round, if the program can see it.
+  std::optional<int> find(int physical) const;
   const GpuShape& shape_of(int gpu) const;
   // MIG instances of one card share it.
   int pci_bus(int gpu) const { return settings_.mig ? 1 : physical_number(gpu) + 1; }
   bool is_too_old(int gpu) const { return settings_.old.contains(physical_number(gpu)); }
   bool has_watchdog(int gpu) const { return settings_.display.contains(physical_number(gpu)); }
+  bool is_exclusive() const { return settings_.exclusive; }
   std::size_t memory_per_gpu() const {
     return settings_.memory.value_or(preset().gpu.memory_bytes);
   }

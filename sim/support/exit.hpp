@@ -2,6 +2,7 @@
 #pragma once
 
 #include <unistd.h>
+#include <csignal>
 #include <cstdio>
 #include <string>
 
@@ -19,6 +20,11 @@ inline void print_error(const std::string& message) {
 [[noreturn]] inline void exit_now(int status) {
   std::fflush(stdout);
   _exit(status);
+}
+
+[[noreturn]] inline void crash_as_on_hardware() {
+  std::raise(SIGSEGV);
+  exit_now(128 + SIGSEGV);
 }
 
 [[noreturn]] inline void exit_with(ExitStatus status, const std::string& message) {

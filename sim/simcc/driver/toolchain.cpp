@@ -68,6 +68,15 @@ Path require_installed(const Path& path) {
   throw Refusal(concat("the simulator's installation lacks ", path.string()));
 }
 
+// Of -lNAME or -l:libNAME.so.2. NVSHMEM's two halves are one library here.
+std::string library_named_by(std::string_view flag) {
+  if (!starts_with(flag, "-l")) return "";
+  flag.remove_prefix(starts_with(flag, "-l:lib") ? std::strlen("-l:lib") : std::strlen("-l"));
+  flag = flag.substr(0, flag.find('.'));
+  if (is_one_of(flag, {"nvshmem_host", "nvshmem_device"})) return "nvshmem";
+  return std::string(flag == "nccl_static" ? "nccl" : flag);
+}
+
 // The compiler's messages come through a pipe, so it cannot tell that they end on a terminal.
 bool color_is_wanted() {
   const char* const terminal = std::getenv("TERM");
@@ -103,12 +112,13 @@ Toolchain::Toolchain(const Options& options, const TemporaryDirectory& scratch)
 // -lNAME links the simulator's libmanygpu_NAME.so, wherever there is one.
 void Toolchain::sort_linker_flags() {
   for (const std::string& flag : options_.linker_flags) {
-    const std::string name = starts_with(flag, "-l") ? flag.substr(2) : "";
+    const std::string name = library_named_by(flag);
     const Path simulated = libraries_ / concat("libmanygpu_", name, ".so");
-    if (std::filesystem::exists(simulated)) {
+    // MPI's stands in front of the real one, and not in its place.
+    if (name != "mpi" && std::filesystem::exists(simulated)) {
       simulated_libraries_.push_back(simulated);
     } else if (is_one_of(name, {"cublas", "cublasLt", "cufft", "cusparse", "cusolver", "curand",
-                                "cudnn", "cupti", "nccl", "nvrtc", "nvidia-ml"})) {
+                                "cudnn", "cupti", "nccl", "nvshmem", "nvrtc", "nvidia-ml"})) {
       throw Refusal(concat(flag, ": the simulator does not have this library"));
     } else {
       linker_flags_.push_back(flag);
@@ -118,7 +128,8 @@ void Toolchain::sort_linker_flags() {
 
 std::string Toolchain::preprocess(const Input& input, const Arguments& extra_flags) const {
   Arguments command =
-      compiler_command(input.language) + Arguments{"-E", "-D__MANYGPU_SIM__", "-isystem", headers_};
+      compiler_command(input.language) +
+      Arguments{"-E", "-D__MANYGPU_SIM__", "-isystem", headers_, "-I", headers_ / "manygpu/mpi"};
   if (input.language == Language::cuda) {
     command = command + nvcc_macros(options_) + Arguments{"-include", headers_ / "cuda_runtime.h"};
   }
@@ -169,8 +180,26 @@ void Toolchain::link(const Arguments& objects, const Path& output) const {
   simulator = simulator + Arguments{"-Xlinker", "--version-script", "-Xlinker", exports};
   run(Arguments{options_.compiler, "-o", output} + simulator +
           Arguments{"-Wl,--pop-state", "-Xlinker", "-rpath", "-Xlinker", libraries_} + objects +
-          options_.host_flags + linker_flags_ + Arguments{"-pthread", "-lstdc++", "-lm"},
+          mpi_layer_for(objects) + options_.host_flags + linker_flags_ +
+          Arguments{"-pthread", "-lstdc++", "-lm"},
       output);
+}
+
+// The linker keeps it only for a program that calls MPI.
+Arguments Toolchain::mpi_layer_for(const Arguments& objects) const {
+  const Path layer = libraries_ / "libmanygpu_mpi.so";
+  if (!std::filesystem::exists(layer)) return {};
+
+  // Such a program reaches the real MPI by itself, and the layer would see half of each message.
+  const std::string symbols =
+      run_program(Arguments{"nm", "--defined-only", "--extern-only"} + objects, STDOUT_FILENO)
+          .printed;
+  if (contains(symbols, " T MPI_") || contains(symbols, " W MPI_")) {
+    std::cerr << "simcc: note: the program defines functions of MPI itself, so its MPI calls will "
+                 "not be checked\n";
+    return {};
+  }
+  return {"-Wl,--push-state,--as-needed", layer, "-Wl,--pop-state"};
 }
 
 Arguments Toolchain::compiler_command(Language language) const {

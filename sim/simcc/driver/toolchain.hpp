@@ -25,6 +25,7 @@ class Toolchain {
 
  private:
   void sort_linker_flags();
+  Arguments mpi_layer_for(const Arguments& objects) const;
   Arguments compiler_command(Language language) const;
   void rename_library_calls(const Path& from, const Path& to) const;
 

@@ -65,9 +65,9 @@ const std::vector<Feature>& unsupported_features() {
       {"3D allocations and copies",
        {},
        {"cudaMalloc3D*", "cudaMemcpy3D*", "cudaMemset3D*", "cudaPitchedPtr", "cudaExtent"}},
-      {"memory shared between processes",
+      {"memory pools that processes share; use cudaMalloc and cudaIpcGetMemHandle",
        {},
-       {"cudaIpc*", "cudaMemPoolExport*", "cudaMemPoolImport*", "cudaMemPoolPtrExportData"}},
+       {"cudaMemPoolExport*", "cudaMemPoolImport*", "cudaMemPoolPtrExportData"}},
       {"graphics interoperability", {"cuda_gl_interop.h"}, {"cudaGraphics*"}},
       {"the driver API",
        {"nvrtc.h"},
@@ -108,8 +108,15 @@ const std::vector<Feature>& unsupported_features() {
       {"cuRAND", {"curand"}, {}},
       {"cuDNN", {"cudnn"}, {}},
       {"CUPTI", {"cupti"}, {}},
-      {"NCCL", {"nccl.h"}, {}},
-      {"NVSHMEM", {"nvshmem"}, {}},
+      {"this part of NCCL",
+       {"nccl_device"},
+       {"ncclCommShrink", "ncclCommGrow", "ncclCommRevoke", "ncclCommInitRankScalable",
+        "ncclRedOpCreatePreMulSum", "ncclRedOpDestroy", "ncclScalar*", "ncclGroupSimulateEnd",
+        "ncclSimInfo_t", "ncclFloat8*", "ncclDevComm*", "ncclResetDebugInit"}},
+      {"this part of NVSHMEM",
+       {"nvshmem_host.h", "nvshmemx_error.h"},
+       {"NVSHMEMX_INIT_WITH_UNIQUEID", "NVSHMEMX_INIT_WITH_SHMEM", "NVSHMEMX_UNIQUEID_INITIALIZER",
+        "NVSHMEMX_TEAM_SAME*", "NVSHMEM_TEAM_CONFIG*"}},
       {"NVML", {"nvml.h"}, {}},
   };
   return features;
@@ -144,7 +151,7 @@ bool may_be_declared_at(const Source& source, Index at) {
     return true;
   }
   if (starts_with(source[at], "__") || before == "::" || source.is_word(at + 1)) return false;
-  const bool has_cudas_prefix = is_one_of(source[at].substr(0, 2), {"cu", "CU", "nv"});
+  const bool has_cudas_prefix = is_one_of(source[at].substr(0, 2), {"cu", "CU", "nv", "nc"});
   if (!has_cudas_prefix) {
     return source[at + 1] != "(" || source[at + 2] != ")" ||
            !is_one_of(before, {"=", "(", ",", ";", "{", "}", "return"});
@@ -198,10 +205,17 @@ void refuse_unsupported(const Source& source, const std::vector<Function>& funct
     if (file.system) refuse_header_after("/include/", file.name);
   }
   std::unordered_set<std::string_view> words;
+  std::unordered_set<std::string_view> of_nvshmem;
   for (Index at = 0; at < source.size(); ++at) {
-    if (source.is_word(at) && source.is_users(at) && words.insert(source[at]).second) {
-      refuse_word(source, at);
-    }
+    if (!source.is_word(at)) continue;
+    if (source.is_users(at) && words.insert(source[at]).second) refuse_word(source, at);
+    // It has thousands of names, so what its header lacks is not listed.
+    const bool is_new =
+        (starts_with(source[at], "nvshmem_") || starts_with(source[at], "nvshmemx_")) &&
+        of_nvshmem.insert(source[at]).second;
+    if (is_new && source.is_users(at) && of_nvshmem.count("nvshmem_init") > 0 &&
+        !may_be_declared_at(source, at))
+      source.refuse(at, outside_subset(source[at], "this part of NVSHMEM"));
   }
   for (const Function& function : functions) {
     if (function.device_only()) refuse_in_device_code(source, function.statements());

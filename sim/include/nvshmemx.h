@@ -1,0 +1,4 @@
+// NVSHMEM's extensions, which the simulator's nvshmem.h has already.
+#pragma once
+
+#include "nvshmem.h"

@@ -1,0 +1,302 @@
+#include "mpi/messages.hpp"
+
+#include <algorithm>
+#include <list>
+#include <utility>
+
+#include "library/text.hpp"
+#include "library/wire.hpp"
+
+namespace manygpu::mpi {
+namespace {
+
+using sim::Outlook;
+using sim::text;
+
+// Open MPI buffers so much between the processes of a node, and other MPIs more.
+constexpr std::size_t longest_buffered = 4096;
+
+struct DetachedSend {
+  MPI_Request request;
+  std::vector<char> copy;
+  sim::Moment unsafe;  // Its start, if the job would have hung without the buffering.
+};
+
+struct Traffic {
+  std::vector<Receive*> receives;  // In the order of their starts.
+  std::list<DetachedSend> detached;
+  std::uint64_t sends = 0;
+  bool buffers_at_once = false;  // Since the program has been found to need it.
+};
+
+Traffic& traffic() {
+  static auto* const all = new Traffic;
+  return *all;
+}
+
+std::string box_of(const Communicator& comm, int sender) { return text(comm.id, " from ", sender); }
+
+std::string id_of(sim::Process sender, const Label& label) {
+  return text("mpi ", sender, ".", label.serial);
+}
+
+Label label_of(const sim::Letter& letter) { return sim::Reader(letter.body).get<Label>(); }
+
+bool takes(int wanted, int given, int any) { return wanted == any || wanted == given; }
+
+struct Pending {
+  int sender;
+  std::size_t index;
+};
+
+std::optional<Pending> first_letter(const Communicator& comm, int source, int tag) {
+  for (int sender = 0; sender < comm.size(); ++sender) {
+    if (!takes(source, sender, MPI_ANY_SOURCE)) continue;
+    const auto& letters = sim::letters_in(box_of(comm, sender));
+    for (std::size_t index = 0; index < letters.size(); ++index) {
+      if (takes(tag, label_of(letters[index]).tag, MPI_ANY_TAG)) return Pending{sender, index};
+    }
+  }
+  return std::nullopt;
+}
+
+sim::Waiting waiting_for(const Communicator* comm, int source, int tag) {
+  sim::Waiting waiting{
+      text("for a message from ", source == MPI_ANY_SOURCE ? "any rank" : text("rank ", source),
+           tag == MPI_ANY_TAG ? "" : text(" with tag ", tag)),
+      "Each receive needs a send with its rank, tag and communicator. Where ranks exchange data, "
+      "use MPI_Sendrecv, or start all with MPI_Irecv and MPI_Isend before waiting for any."};
+  if (comm == nullptr) return waiting;
+  if (const auto other = first_letter(*comm, source, MPI_ANY_TAG)) {
+    const sim::Letter& letter = sim::letters_in(box_of(*comm, other->sender))[other->index];
+    waiting.near_miss = {"sends", letter.sent, text("with tag ", label_of(letter).tag)};
+  }
+  return waiting;
+}
+
+void warn_of_buffering(const sim::Moment& send) {
+  if (send == nullptr) return;
+  sim::report_between(
+      "buffered-send", text("the job goes on only because MPI buffers this ", sim::call_at(send)),
+      "A send may wait until its receive has begun, and a longer message does. Use MPI_Sendrecv, "
+      "or start the receive first with MPI_Irecv.",
+      {{"sends", send}});
+}
+
+}  // namespace
+
+// ---- Sends ----
+
+Send::Send(const Message& message, bool outlasts_call)
+    : Operation(message.buffer.spans(), {}, outlasts_call),
+      message_(message),
+      comm_(find_communicator(message.comm)),
+      label_{message.tag, traffic().sends++, message.buffer.contents(),
+             sim::location_of_memory(message.buffer.start)} {
+  if (comm_ != nullptr && !comm_->has_rank(message.peer)) comm_ = nullptr;
+  if (comm_ == nullptr) return;
+  sim::post(comm_->processes[message.peer], box_of(*comm_, comm_->rank), start(),
+            sim::Writer().put(label_).bytes);
+}
+
+int Send::start_standard(MPI_Request* handle) {
+  if (label_.contents.bytes <= longest_buffered && message_.buffer.count >= 0)
+    return start_from_copy(handle);
+  const auto& [buffer, peer, tag, comm] = message_;
+  return PMPI_Issend(buffer.start, buffer.count, buffer.type, peer, tag, comm, handle);
+}
+
+int Send::start_from_copy(MPI_Request* handle) {
+  const std::vector<char>& copy = copy_.emplace(message_.buffer.packed());
+  return PMPI_Issend(copy.data(), static_cast<int>(copy.size()), MPI_PACKED, message_.peer,
+                     message_.tag, message_.comm, handle);
+}
+
+void Send::note_start() const {
+  if (comm_ != nullptr) sim::nudge(comm_->processes[message_.peer]);
+}
+
+// The receiver may also be waiting for this process in a way that the simulator cannot see.
+bool Send::gives_up_waiting() {
+  constexpr std::chrono::seconds longest_wait{3};
+  if (!copy_ || copy_->size() > longest_buffered) return false;
+  if (comm_ == nullptr || traffic().buffers_at_once) return true;
+  const auto now = std::chrono::steady_clock::now();
+  if (!first_asked_) first_asked_ = now;
+  ended_a_standstill_ = sim::job_is_stuck();
+  return traffic().buffers_at_once = ended_a_standstill_ || now - *first_asked_ > longest_wait;
+}
+
+Outlook Send::outlook() {
+  if (buffered_ || is_complete() || (buffered_ = gives_up_waiting())) return Outlook::over;
+  return comm_ != nullptr ? Outlook::stuck : Outlook::under_way;
+}
+
+sim::Waiting Send::waiting() const {
+  return {text("for rank ", message_.peer, " to receive a message with tag ", message_.tag),
+          "A send may wait until its receive has begun. Use MPI_Sendrecv, or start the receive "
+          "first with MPI_Irecv.",
+          start()};
+}
+
+int Send::abandon(MPI_Request* handle) {
+  if (!copy_) return PMPI_Request_free(handle);
+  traffic().detached.push_back({std::exchange(*handle, MPI_REQUEST_NULL), std::move(*copy_),
+                                ended_a_standstill_ ? start() : nullptr});
+  return MPI_SUCCESS;
+}
+
+int Send::finish(MPI_Request* handle, MPI_Status* status) {
+  if (buffered_) abandon(handle);
+  const int result = PMPI_Wait(handle, status);
+  if (comm_ == nullptr) return result;
+
+  // The sender does not hear where the message went, and assumes a place like its own.
+  const sim::Process peer = comm_->processes[message_.peer];
+  const std::size_t bytes = label_.contents.bytes;
+  const double seconds = sim::seconds_to_send(label_.from, sim::location_like(label_.from, peer),
+                                              static_cast<double>(bytes));
+  const double started = sim::time_of(start());
+  if (bytes > longest_buffered) sim::spend_until(started + seconds);
+  sim::add_to_trace(start(), {"MPI", "send", id_of(comm_->processes[comm_->rank], label_), bytes,
+                              started, started + seconds, peer});
+  return result;
+}
+
+// ---- Receives ----
+
+Receive::Receive(const Message& message, bool outlasts_call)
+    : Operation({}, message.buffer.spans(), outlasts_call),
+      message_(message),
+      comm_(find_communicator(message.comm)),
+      room_(message.buffer.contents()) {
+  if (comm_ != nullptr) traffic().receives.push_back(this);
+}
+
+Receive::~Receive() {
+  std::vector<Receive*>& receives = traffic().receives;
+  receives.erase(std::remove(receives.begin(), receives.end(), this), receives.end());
+}
+
+// Messages from one sender arrive in order, and go to the earliest receive that takes them. Only
+// MPI knows which sender a receive from any gets, and tells when that is complete.
+bool Receive::find_letter(const std::vector<const Receive*>& earlier) {
+  MPI_Status status{};
+  arrived_ = is_complete(&status);
+  if (letter_) return true;
+  int cancelled = 0;
+  if (arrived_) PMPI_Test_cancelled(&status, &cancelled);
+  if (cancelled != 0) return false;
+  if (arrived_) sim::collect_letters();
+
+  const int source = arrived_ ? status.MPI_SOURCE : message_.peer;
+  const auto found = first_letter(*comm_, source, arrived_ ? status.MPI_TAG : message_.tag);
+  if (!found) return false;
+  const std::string box = box_of(*comm_, found->sender);
+  const int tag = label_of(sim::letters_in(box)[found->index]).tag;
+  const auto comes_first = [&](const Receive* other) {
+    return other->comm_ == comm_ && takes(other->message_.peer, found->sender, MPI_ANY_SOURCE) &&
+           takes(other->message_.tag, tag, MPI_ANY_TAG);
+  };
+  if (arrived_ ||
+      (source != MPI_ANY_SOURCE && std::none_of(earlier.begin(), earlier.end(), comes_first))) {
+    accept(sim::take_letter(box, found->index));
+  }
+  return true;
+}
+
+void Receive::accept(sim::Letter letter) {
+  const sim::Moment send = letter.sent;
+  const Contents sent = label_of(letter_.emplace(std::move(letter))).contents;
+  const bool is_too_long = sent.bytes > room_.bytes;
+  if (!is_too_long && sent.fits_type_of(room_)) return;
+  sim::report_between(
+      "message-mismatch",
+      is_too_long ? "a message is longer than its receive allows"
+                  : "a message is sent as one type, and received as another",
+      "Give both calls the same type, and the receive at least the count of the send. If they are "
+      "not meant for each other, give them different tags.",
+      {{"sends", send, sent.text()}, {"receives", start(), room_.text()}});
+}
+
+Outlook Receive::outlook() {
+  if (comm_ == nullptr) return is_complete() ? Outlook::over : Outlook::under_way;
+  return arrived_ ? Outlook::over : Outlook::stuck;
+}
+
+sim::Waiting Receive::waiting() const {
+  sim::Waiting waiting = waiting_for(comm_.get(), message_.peer, message_.tag);
+  waiting.at = start();
+  return waiting;
+}
+
+int Receive::finish(MPI_Request* handle, MPI_Status* status) {
+  const int result = PMPI_Wait(handle, status);
+  if (!letter_) return result;
+  const Label label = label_of(*letter_);
+  const std::size_t bytes = label.contents.bytes;
+  const double posted = sim::time_of(start());
+  const double sets_out =
+      std::max(sim::time_of(letter_->sent), bytes > longest_buffered ? posted : 0);
+  const double arrives =
+      sets_out + sim::seconds_to_send(label.from, sim::location_of_memory(message_.buffer.start),
+                                      static_cast<double>(bytes));
+  sim::follow(letter_->sent);
+  sim::spend_until(arrives);
+  sim::add_to_trace(start(), {"MPI", "receive", id_of(letter_->from, label), bytes, posted,
+                              std::max(arrives, sim::host_time()), letter_->from});
+  return result;
+}
+
+// ---- Both ----
+
+Outlook move_messages() {
+  traffic().detached.remove_if([](DetachedSend& send) {
+    int received = 0;
+    PMPI_Test(&send.request, &received, MPI_STATUS_IGNORE);
+    if (received != 0) warn_of_buffering(send.unsafe);
+    return received != 0;
+  });
+
+  bool under_way = false;
+  std::vector<const Receive*> unmatched;
+  for (Receive* receive : traffic().receives) {
+    if (receive->arrived_ || receive->request == MPI_REQUEST_NULL) continue;
+    const bool is_matched = receive->find_letter(unmatched);
+    // Its sender has pieces to send, or has to learn that it is done.
+    if (receive->letter_) sim::nudge(receive->letter_->from);
+    if (receive->arrived_) continue;
+    if (!receive->letter_) unmatched.push_back(receive);
+    under_way = under_way || is_matched;
+  }
+  return under_way ? Outlook::under_way : Outlook::stuck;
+}
+
+std::optional<sim::Letter> take_probed_letter(MPI_Comm comm, const MPI_Status& status) {
+  const auto known = find_communicator(comm);
+  if (known == nullptr) return std::nullopt;
+  sim::collect_letters();
+  move_messages();
+  const auto found = first_letter(*known, status.MPI_SOURCE, status.MPI_TAG);
+  if (!found) return std::nullopt;
+  return sim::take_letter(box_of(*known, found->sender), found->index);
+}
+
+Outlook outlook_of_probe(const Message& wanted) {
+  const auto comm = find_communicator(wanted.comm);
+  const bool is_coming = comm == nullptr || first_letter(*comm, wanted.peer, wanted.tag);
+  return is_coming ? Outlook::under_way : Outlook::stuck;
+}
+
+sim::Waiting waiting_for(const Message& wanted) {
+  return waiting_for(find_communicator(wanted.comm).get(), wanted.peer, wanted.tag);
+}
+
+void settle_buffered_sends() {
+  for (DetachedSend& send : traffic().detached) {
+    warn_of_buffering(send.unsafe);
+    PMPI_Request_free(&send.request);
+  }
+}
+
+}  // namespace manygpu::mpi

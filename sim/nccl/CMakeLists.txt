@@ -1,0 +1,3 @@
+# NCCL for the simulator.
+
+add_simulated_library(nccl)

@@ -1,0 +1,122 @@
+#include "nccl/elements.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+namespace manygpu::nccl {
+namespace {
+
+// A floating-point number of 16 bits. Each operation is done in double, and rounded.
+template <int fraction_bits>
+class Narrow {
+ public:
+  Narrow() = default;
+
+  explicit Narrow(double value) {
+    const double size = std::fabs(value);
+    double code = infinite + (std::isnan(value) ? one - 1 : 0);
+    if (std::isfinite(value)) {
+      const int exponent = std::max(size > 0 ? std::ilogb(size) : 1 - bias, 1 - bias);
+      const double steps = std::nearbyint(std::ldexp(size, fraction_bits - exponent));
+      code = std::min<double>((exponent + bias - 1) * one + steps, infinite);
+    }
+    bits_ = static_cast<std::uint16_t>(code + (std::signbit(value) ? sign : 0));
+  }
+
+  explicit operator double() const {
+    const int code = bits_ % sign;
+    const int exponent = std::max(code / one, 1);
+    double size = std::ldexp(code - (exponent - 1) * one, exponent - bias - fraction_bits);
+    if (code >= infinite) size = code == infinite ? INFINITY : NAN;
+    return bits_ >= sign ? -size : size;
+  }
+
+ private:
+  static constexpr int sign = 1 << 15;
+  static constexpr int one = 1 << fraction_bits;
+  static constexpr int infinite = sign - one;
+  static constexpr int bias = infinite / one / 2;
+
+  std::uint16_t bits_ = 0;
+};
+
+template <class T>
+T combine(T left, T right, ncclRedOp_t op) {
+  if constexpr (!std::is_arithmetic_v<T>) {
+    return T(combine(static_cast<double>(left), static_cast<double>(right), op));
+  } else if constexpr (std::is_integral_v<T>) {
+    if (op == ncclMax || op == ncclMin) return (left < right) == (op == ncclMax) ? right : left;
+    // Integers wrap around.
+    const auto one = static_cast<std::uint64_t>(left);
+    const auto other = static_cast<std::uint64_t>(right);
+    return static_cast<T>(op == ncclProd ? one * other : one + other);
+  } else {
+    if (op == ncclMax || op == ncclMin)
+      return op == ncclMax ? std::fmax(left, right) : std::fmin(left, right);
+    return op == ncclProd ? left * right : left + right;
+  }
+}
+
+// For an average, NCCL scales floating-point terms before it adds them, and integers afterwards.
+template <class T>
+std::string reduce_as(const std::vector<std::string_view>& arrays, ncclRedOp_t op) {
+  std::string result(arrays.front().size(), '\0');
+  for (std::size_t at = 0; at < result.size(); at += sizeof(T)) {
+    const auto term = [&](std::size_t rank) {
+      T value;
+      std::memcpy(static_cast<void*>(&value), &arrays[rank][at], sizeof value);
+      if (std::is_integral_v<T> || op != ncclAvg) return value;
+      return combine(value, static_cast<T>(1.0 / static_cast<double>(arrays.size())), ncclProd);
+    };
+    T total = term(0);
+    for (std::size_t rank = 1; rank < arrays.size(); ++rank) total = combine(total, term(rank), op);
+    if constexpr (std::is_integral_v<T>) {
+      using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+      if (op == ncclAvg) total = static_cast<T>(total / static_cast<Wide>(arrays.size()));
+    }
+    std::memcpy(&result[at], &total, sizeof total);
+  }
+  return result;
+}
+
+struct Type {
+  const char* name;
+  std::size_t bytes;
+  std::string (*reduce)(const std::vector<std::string_view>&, ncclRedOp_t);
+};
+
+template <class T>
+constexpr Type type_of(const char* name) {
+  return {name, sizeof(T), reduce_as<T>};
+}
+
+// In the order of their numbers.
+constexpr std::array types{type_of<std::int8_t>("ncclInt8"),   type_of<std::uint8_t>("ncclUint8"),
+                           type_of<std::int32_t>("ncclInt32"), type_of<std::uint32_t>("ncclUint32"),
+                           type_of<std::int64_t>("ncclInt64"), type_of<std::uint64_t>("ncclUint64"),
+                           type_of<Narrow<10>>("ncclHalf"),    type_of<float>("ncclFloat"),
+                           type_of<double>("ncclDouble"),      type_of<Narrow<7>>("ncclBfloat16")};
+
+}  // namespace
+
+bool is_known(ncclDataType_t type) { return static_cast<std::size_t>(type) < types.size(); }
+
+std::size_t size_of(ncclDataType_t type) { return types.at(type).bytes; }
+
+const char* name_of(ncclDataType_t type) { return types.at(type).name; }
+
+const char* name_of(ncclRedOp_t op) {
+  constexpr std::array names{"ncclSum", "ncclProd", "ncclMax", "ncclMin", "ncclAvg"};
+  return names.at(op);
+}
+
+std::string reduce(const std::vector<std::string_view>& arrays, ncclDataType_t type,
+                   ncclRedOp_t op) {
+  return types.at(type).reduce(arrays, op);
+}
+
+}  // namespace manygpu::nccl

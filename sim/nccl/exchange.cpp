@@ -1,0 +1,210 @@
+#include "nccl/exchange.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "library/text.hpp"
+#include "library/wire.hpp"
+
+namespace manygpu::nccl {
+namespace {
+
+using sim::text;
+
+struct Heading {
+  int rank = 0;
+  Terms terms;
+  bool is_sound = true;  // If not, a run without checks goes on, with no data.
+};
+
+std::string amount(const Terms& terms) { return text(terms.count, " of ", name_of(terms.type)); }
+
+// Null if they agree.
+const char* difference(const Terms& one, const Terms& other) {
+  if (one.is_collective() && one.kind != other.kind) return "which call comes next";
+  if (one.type != other.type) return "the type";
+  if (one.count != other.count) return "the count";
+  if (one.op != other.op) return "the operation";
+  return one.is_collective() && one.other != other.other ? "the root" : nullptr;
+}
+
+std::string details(int rank, const Terms& terms) {
+  return text("rank ", rank, ", ", amount(terms),
+              terms.reduces() ? text(", ", name_of(terms.op)) : "",
+              terms.is_from_root() || terms.is_to_root() ? text(", root ", terms.other) : "");
+}
+
+}  // namespace
+
+std::string_view Exchange::Delivery::data() const {
+  return std::string_view(body).substr(sizeof(Heading));
+}
+
+Exchange::Exchange(Call call)
+    : call_(std::move(call)),
+      name_(call_.next_name(call_.comm->runs)),
+      partners_(call_.terms.is_collective() ? call_.comm->size() : 1),
+      is_sound_(call_.has_sound_buffers) {
+  std::iota(partners_.begin(), partners_.end(),
+            call_.terms.is_collective() ? 0 : call_.terms.other);
+}
+
+// A rank may send to itself, so the two ends of a message go by their roles.
+std::string Exchange::box_of(int rank, bool own) const {
+  if (call_.terms.is_collective())
+    return text(name_, in_second_half_ ? " again" : "", " for ", rank);
+  return text(name_, (call_.terms.kind == Kind::send) == own ? " ready" : " data");
+}
+
+void Exchange::post(int rank, const sim::Moment& moment, std::string_view data) const {
+  sim::Writer letter;
+  letter.put(Heading{call_.comm->rank, call_.terms, is_sound_}).bytes += data;
+  sim::post(call_.comm->members[rank].process, box_of(rank, /*own=*/false), moment,
+            std::move(letter.bytes));
+}
+
+std::string_view Exchange::share_for(int rank) const {
+  const Terms& terms = call_.terms;
+  const sim::Span source = call_.source();
+  if (!is_sound_ || source.bytes == 0 || !call_.flows(call_.comm->rank, rank)) return {};
+  const std::string_view all(static_cast<const char*>(source.start), source.bytes);
+  if (terms.sends_blocks()) return all.substr(rank * terms.block_bytes(), terms.block_bytes());
+  if (terms.kind != Kind::all_reduce) return all;
+  const auto start_of = [&](int part) {
+    return terms.count * part / call_.comm->size() * size_of(terms.type);
+  };
+  return all.substr(start_of(rank), start_of(rank + 1) - start_of(rank));
+}
+
+void Exchange::begin(sim::Turn& turn) {
+  is_sound_ = is_sound_ && turn.read(call_.source(), call_.made);
+  began_ = turn.moment(call_.made);
+  for (const int rank : partners_) post(rank, began_, share_for(rank));
+}
+
+bool Exchange::agrees_with(int rank, const Terms& theirs, const sim::Moment& their_call) const {
+  const Terms& own = call_.terms;
+  const char* about = difference(own, theirs);
+  if (about == nullptr) return true;
+  const int own_rank = call_.comm->rank;
+  std::vector<sim::Blame> sides{{"calls", began_, details(own_rank, own)},
+                                {"calls", their_call, details(rank, theirs)}};
+  if (!own.is_collective()) {
+    if (own.kind == Kind::receive) std::swap(sides.front(), sides.back());
+    sim::report_between("message-mismatch", text("ncclSend and its ncclRecv disagree on ", about),
+                        "Both take the same count and type. NCCL has no tags: the sends to a rank "
+                        "meet its receives in the order of the calls.",
+                        sides);
+    return false;
+  }
+  if (rank < own_rank) std::swap(sides.front(), sides.back());
+  sim::report_between("collective-mismatch",
+                      text("ranks ", std::min(rank, own_rank), " and ", std::max(rank, own_rank),
+                           " of a communicator disagree on ", about),
+                      "All ranks make the same collective calls in the same order, with the same "
+                      "count, type, operation and root. Otherwise NCCL hangs, or gives wrong data.",
+                      sides);
+  return false;
+}
+
+void Exchange::take_letters(sim::Turn& turn) {
+  const int own_rank = call_.comm->rank;
+  const std::string box = box_of(own_rank, /*own=*/true);
+  while (!sim::letters_in(box).empty()) {
+    sim::Letter letter = sim::take_letter(box);
+    const auto heading = sim::Reader(letter.body).get<Heading>();
+    is_sound_ =
+        agrees_with(heading.rank, heading.terms, letter.sent) && heading.is_sound && is_sound_;
+    if (call_.terms.kind != Kind::send && call_.flows(heading.rank, own_rank))
+      turn.follow(letter.sent);
+    all_present_at_ = std::max({all_present_at_, sim::time_of(letter.sent), sim::time_of(began_)});
+    delivered_[heading.rank] = {std::move(letter.body)};
+  }
+}
+
+std::string Exchange::result() const {
+  if (!is_sound_ || call_.target().bytes == 0) return {};
+  std::vector<std::string_view> shares;
+  for (const auto& [rank, delivery] : delivered_) shares.push_back(delivery.data());
+  if (call_.terms.reduces() && !in_second_half_)
+    return reduce(shares, call_.terms.type, call_.terms.op);
+  std::string joined;
+  for (const std::string_view share : shares) joined += share;
+  return joined;
+}
+
+bool Exchange::step(sim::Turn& turn) {
+  while (!is_over_) {
+    take_letters(turn);
+    if (delivered_.size() < partners_.size()) return false;
+    const std::string data = result();
+    delivered_.clear();
+    if (call_.terms.kind == Kind::all_reduce && !std::exchange(in_second_half_, true)) {
+      for (const int rank : partners_) post(rank, began_, data);
+      continue;
+    }
+    if (is_sound_ && turn.write(call_.target(), call_.made))
+      data.copy(static_cast<char*>(call_.to), data.size());
+    is_over_ = true;
+  }
+  return true;
+}
+
+sim::Waiting Exchange::waiting(bool is_in_a_group) const {
+  std::vector<int> absent;
+  std::copy_if(partners_.begin(), partners_.end(), std::back_inserter(absent),
+               [this](int rank) { return delivered_.count(rank) == 0; });
+  const Kind kind = call_.terms.kind;
+  const char* advice =
+      "A collective waits for all ranks. Each has to reach it: queue it on all before the host "
+      "waits for any, and use several communicators in the same order everywhere.";
+  if (!call_.terms.is_collective()) {
+    advice = is_in_a_group
+                 ? "Each ncclSend needs an ncclRecv on its peer, and each ncclRecv an ncclSend."
+                 : "A send or a receive holds up its stream until its counterpart runs. Put those "
+                   "of one exchange between ncclGroupStart and ncclGroupEnd.";
+  }
+  return {text("rank ", call_.comm->rank, ", for ", sim::list_of("rank", absent),
+               kind == Kind::send      ? " to receive"
+               : kind == Kind::receive ? " to send"
+                                       : ""),
+          advice, call_.made};
+}
+
+// A collective goes round a ring, whose slowest link sets the pace.
+double Exchange::seconds() const {
+  const Terms& terms = call_.terms;
+  const std::vector<Member>& members = call_.comm->members;
+  const auto block = static_cast<double>(terms.block_bytes());
+  if (!terms.is_collective())
+    return sim::seconds_to_send(members[call_.comm->rank].location, members[terms.other].location,
+                                block);
+
+  const auto ranks = static_cast<double>(members.size());
+  double steps = ranks - 1;
+  double bytes = terms.sends_blocks() || terms.receives_blocks() ? steps * block : block;
+  if (terms.kind == Kind::all_reduce) {
+    steps *= 2;
+    bytes = steps * block / ranks;
+  }
+  double slowest = 0;
+  for (std::size_t rank = 0; rank < members.size() && steps > 0; ++rank) {
+    const sim::Location& next = members[(rank + 1) % members.size()].location;
+    slowest = std::max(slowest, sim::seconds_to_send(members[rank].location, next, bytes / steps));
+  }
+  return steps * slowest;
+}
+
+void Exchange::add_to_trace(double start, double end) const {
+  const Terms& terms = call_.terms;
+  const char* role = terms.is_collective()      ? "collective"
+                     : terms.kind == Kind::send ? "send"
+                                                : "receive";
+  sim::add_to_trace(
+      call_.made, {"NCCL", role, name_, std::max(call_.source().bytes, call_.target().bytes), start,
+                   end, terms.is_collective() ? 0 : call_.comm->members[terms.other].process});
+}
+
+}  // namespace manygpu::nccl
