@@ -37,7 +37,7 @@ ActivityId Transfers::activity_for(const char* call) {
                                       .done = true});
 }
 
-Receipt Transfers::start(const Caller& caller, const OneSidedCopy& copy) {
+std::optional<Receipt> Transfers::start(const Caller& caller, const OneSidedCopy& copy) {
   const std::uintptr_t code = address_of(caller.code);
   const Style style = copy.may_be_a_flag ? Style::word_copy : Style::plain;
   Access read{address_of(copy.from), copy.bytes, /*writes=*/false, Style::plain, code};
@@ -54,7 +54,7 @@ Receipt Transfers::start(const Caller& caller, const OneSidedCopy& copy) {
   std::memmove(copy.to, copy.from, copy.bytes);
   if (!executor_.checking) {
     if (copy.may_be_a_flag) vouch(write.address, {});
-    return {};
+    return std::nullopt;
   }
 
   // Shared memory goes with its block, and its checks know only that block's threads.
@@ -63,7 +63,12 @@ Receipt Transfers::start(const Caller& caller, const OneSidedCopy& copy) {
   };
   const bool courier_reads = copy.holds_source && outlasts_block(source);
   if (source != nullptr && !courier_reads) record(executor_, *source, read);
-  if (target != nullptr && !outlasts_block(target)) record(executor_, *target, write);
+  const bool courier_writes = !copy.is_immediate && outlasts_block(target);
+  if (target != nullptr && !courier_writes) record(executor_, *target, write);
+  if (!courier_reads && !courier_writes) {
+    if (copy.may_be_a_flag) vouch(write.address, {copy.route});
+    return std::nullopt;
+  }
 
   Courier& courier = courier_for(copy.route);
   SharedClock before = executor_.block->release();
@@ -78,7 +83,7 @@ Receipt Transfers::start(const Caller& caller, const OneSidedCopy& copy) {
     suspect_unwritten_read(executor_.findings, *source, read.address,
                            executor_.races.side_in(view, "read", site));
   }
-  if (outlasts_block(target)) executor_.races.check(*target, write, site, view);
+  if (courier_writes) executor_.races.check(*target, write, site, view);
   executor_.windows.shortcuts().close_all();
 
   const Receipt receipt{courier.agent, view.actor.block, executor_.history.now()};

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -19,7 +20,7 @@ class Transfers {
  public:
   Transfers(Executor& executor, Journal& journal) : executor_(executor), journal_(journal) {}
 
-  Receipt start(const Caller& caller, const OneSidedCopy& copy);
+  std::optional<Receipt> start(const Caller& caller, const OneSidedCopy& copy);
   void fence();
   void complete();
   // Adds to what a signal at `address` releases.

@@ -20,7 +20,7 @@ Access word_access(const Caller& caller, const void* address, unsigned bytes, bo
 
 }  // namespace
 
-Receipt start_transfer(const Caller& caller, const OneSidedCopy& copy) {
+std::optional<Receipt> start_transfer(const Caller& caller, const OneSidedCopy& copy) {
   return machine().transfers.start(caller, copy);
 }
 
@@ -66,6 +66,11 @@ Moment moment_in_kernel(const Caller& caller) {
       MomentOfRun{{},
                   sim.executor.grid->cost().settle(),
                   sim.partners.translator.witness_of(side_of_call(caller))});
+}
+
+void warn_in_kernel(const Caller& caller, const char* kind, const std::string& message,
+                    const std::string& cure) {
+  machine().findings.warn_once({kind, message, cure, {side_of_call(caller)}});
 }
 
 void fail_in_kernel(const Caller& caller, const char* kind, const std::string& message,

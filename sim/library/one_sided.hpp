@@ -38,6 +38,7 @@ struct OneSidedCopy {
   int route;          // Where it goes. A fence orders the copies of each route.
   bool holds_source;  // If not, the source is free again at once.
   bool may_be_a_flag = false;
+  bool is_immediate = false;  // It is over with the call, like the thread's own stores.
 };
 
 // Stands for the arrival of one copy.
@@ -47,7 +48,8 @@ struct Receipt {
   std::uint32_t until;
 };
 
-Receipt start_transfer(const Caller& caller, const OneSidedCopy& copy);
+// Gives none for a copy that needs none.
+std::optional<Receipt> start_transfer(const Caller& caller, const OneSidedCopy& copy);
 // Both concern the copies that were started before this call, by any thread of this process.
 void fence_transfers();
 void complete_transfers();
@@ -69,6 +71,8 @@ std::uint64_t update_word(const Caller& caller, void* address, unsigned bytes,
                           std::uint64_t second_operand, const Vouched& vouched);
 
 Moment moment_in_kernel(const Caller& caller);
+void warn_in_kernel(const Caller& caller, const char* kind, const std::string& message,
+                    const std::string& cure);
 // Ends the kernel with a sticky error, if the mistake does not end the program.
 [[noreturn]] void fail_in_kernel(const Caller& caller, const char* kind, const std::string& message,
                                  const std::string& cure);

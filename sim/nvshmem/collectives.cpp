@@ -104,13 +104,13 @@ int reduce(Call call, Reduction operation, int team, void* to, const void* from,
            Type type) {
   const std::size_t bytes = count * type.bytes;
   return in_team(call, MANYGPU_CALLER, team, bytes, [=](const Caller& caller) {
-    on_pe(caller, to, world().pe, "destination");
+    on_pe(caller, to, world().pe, "result");
     const std::string terms = sim::text(static_cast<int>(operation), " ",
                                         static_cast<int>(type.kind), " ", type.bytes, " ", count);
     sync_team(caller, team, terms);
     std::vector<char> totals;
     for (const int pe : world().team(team)->pes) {
-      const auto* theirs = static_cast<const char*>(on_pe(caller, from, pe, "source"));
+      const auto* theirs = static_cast<const char*>(on_pe(caller, from, pe, "input"));
       sim::check_thread_access(caller, {theirs, bytes}, /*writes=*/false);
       if (totals.empty()) {
         totals.assign(theirs, theirs + bytes);

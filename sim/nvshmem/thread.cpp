@@ -32,7 +32,7 @@ void require_heap(const Caller& caller) {
       "nvshmem_finalize after the kernel's end.");
 }
 
-void* on_pe(const Caller& caller, const void* address, int pe, const char* role) {
+void* on_pe(const Caller& caller, const void* address, int pe, const std::string& role) {
   const World& own = world();
   if (pe < 0 || pe >= own.size()) {
     sim::fail_in_kernel(
@@ -42,14 +42,22 @@ void* on_pe(const Caller& caller, const void* address, int pe, const char* role)
         "out at the edge.");
   }
   const Symmetric* allocation = own.find(address);
-  if (allocation == nullptr) {
-    sim::fail_in_kernel(caller, "not-symmetric",
-                        text("the ", role, " of ", caller.call, " is not a symmetric address"),
-                        "Give this PE's own pointer from nvshmem_malloc, which has not been freed: "
-                        "NVSHMEM finds the other PE's copy from that. Memory from cudaMalloc, a "
-                        "__device__ variable and a pointer from nvshmem_ptr will not do.");
-  }
-  return allocation->copies[pe] + (static_cast<const char*>(address) - allocation->copies[own.pe]);
+  if (allocation != nullptr)
+    return allocation->copies[pe] +
+           (static_cast<const char*>(address) - allocation->copies[own.pe]);
+
+  const std::string message =
+      text("the ", role, " of ", caller.call, " is not a symmetric address");
+  const std::string cure =
+      "Give this PE's own pointer from nvshmem_malloc, which has not been freed: NVSHMEM finds the "
+      "other PE's copy from that. Memory from cudaMalloc, a __device__ variable and a pointer from "
+      "nvshmem_ptr will not do.";
+  // A PE's copy to itself happens to work with any address, and programs make use of that.
+  const bool is_a_copy = role == "source" || role == "destination";
+  if (pe != own.pe || !is_a_copy) sim::fail_in_kernel(caller, "not-symmetric", message, cure);
+  sim::warn_in_kernel(caller, "not-symmetric", message,
+                      "That works only while the PE names itself. " + cure);
+  return const_cast<void*>(address);
 }
 
 }  // namespace manygpu::nvshmem

@@ -41,7 +41,8 @@ void perform(const Call& call, const void* code, const Work& work) {
   }
 }
 
-// Where that PE's copy of a symmetric address is mapped. `role` names the argument.
-void* on_pe(const Caller& caller, const void* address, int pe, const char* role);
+// Where that PE's copy of a symmetric address is mapped. `role` names the argument: the
+// "source" or the "destination" of a copy, or else a "flag" or the like.
+void* on_pe(const Caller& caller, const void* address, int pe, const std::string& role);
 
 }  // namespace manygpu::nvshmem

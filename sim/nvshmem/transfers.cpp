@@ -22,12 +22,13 @@ std::size_t bytes_of(const Copy& copy) {
 }
 
 // PEs may wait for a single integer that is put.
-sim::Receipt start_put(const Caller& caller, const Copy& copy) {
+std::optional<sim::Receipt> start_put(const Caller& caller, const Copy& copy) {
   void* to = on_pe(caller, copy.to, copy.pe, "destination");
   const std::size_t bytes = bytes_of(copy);
   const bool may_be_a_flag = copy.type.kind != Type::Kind::floating && bytes <= sizeof(Word);
-  return sim::start_transfer(caller,
-                             {to, copy.from, bytes, copy.pe, copy.is_nonblocking, may_be_a_flag});
+  const bool is_immediate = copy.pe == world().pe && !copy.is_nonblocking;
+  return sim::start_transfer(
+      caller, {to, copy.from, bytes, copy.pe, copy.is_nonblocking, may_be_a_flag, is_immediate});
 }
 
 void get_now(const Caller& caller, void* to, const void* from, std::size_t bytes) {

@@ -147,12 +147,12 @@ TEST(Rewriter, AddsOnlyReservedNames) {
 
 TEST(Refusals, NameTheConstructAndItsLine) {
   EXPECT_EQ(
-      refusal("\ncudaIpcMemHandle_t handle;"),
-      "main.cu:2: error: 'cudaIpcMemHandle_t' is outside the simulator's subset of CUDA: memory "
-      "shared between processes");
+      refusal("\nCUcontext context;"),
+      "main.cu:2: error: 'CUcontext' is outside the simulator's subset of CUDA: the driver API");
   EXPECT_HAS(refusal("cudaGraphAddKernelNode();"), "capture a stream instead");
   EXPECT_HAS(refusal("int flags = cudaEventWaitExternal;"), "graph nodes other than");
-  EXPECT_HAS(refusal("cudaIpcMemHandle_t h;"), "between processes");
+  EXPECT_HAS(refusal("cudaMemPoolPtrExportData data;"), "pools that processes share");
+  EXPECT_HAS(refusal("void f() { ncclCommShrink(); }"), "this part of NCCL");
   EXPECT_HAS(refusal("cuInit(0);"), "driver API");
   EXPECT_HAS(refusal("auto c = cg::this_cluster();"), "clusters");
   EXPECT_HAS(refusal("const cudaExtent e{};"), "3D allocations");
