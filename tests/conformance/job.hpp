@@ -111,6 +111,9 @@ inline void run_part(const char* name, void (*part)()) {
   MPI_Barrier(MPI_COMM_WORLD);
 }
 
+// The simulator's checks would take the arrays of a case for leaks.
+inline void free_everything() { MUST(cudaDeviceReset()); }
+
 template <void (*parts)()>
 void run_job() {
   MPI_Init(nullptr, nullptr);
@@ -118,6 +121,7 @@ void run_job() {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   parts();
   MPI_Finalize();
+  free_everything();
 }
 
 }  // namespace conformance

@@ -305,6 +305,7 @@ void one_rank() {
                           sends_and_receives, capture_and_replay, kinds_of_memory, splits, end}) {
     part();
   }
+  free_everything();
 }
 
 void two_ranks() {
@@ -350,6 +351,7 @@ void ways_to_start() {
   config.blocking = 1;
   SHOW(ncclCommInitRankConfig(&comm, 1, shared_id(), 0, &config));
   end();
+  free_everything();
 }
 
 void error_strings() {
