@@ -59,7 +59,7 @@ target_link_options(manygpu_sim PRIVATE "LINKER:--no-undefined" "LINKER:-Bsymbol
 add_subdirectory(simcc)
 
 # Builds libmanygpu_<name>.so from the sources in this folder, and simcc links that for -l<name>.
-# Such a library sees only the CUDA API and library/library.hpp.
+# Such a library sees only the CUDA API and library/.
 add_custom_target(manygpu_sim_libraries)
 function(add_simulated_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
