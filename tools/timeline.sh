@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: timeline.sh BUILD_FOLDER LESSON [FLAGS...]
 # Runs a lesson on the simulator, and writes its timeline to BUILD_FOLDER/timeline/NN_name.html.
-# If the ranks are processes, that is rank 0's, and rank N has NN_name.N.html.
+# If the ranks are processes, that page shows them all.
 # Succeeds if there is a page, whatever became of the run.
 set -euo pipefail
 shopt -s nullglob
@@ -47,8 +47,10 @@ log=$build/timeline/$lesson.log
 run_traced "$@" 2>&1 | tee "$log" || status=$?
 open=$(sed -n 's/.*\(exercise [0-9]* is open\).*/\1/p; T; q' "$log")
 
-if [[ ! -s $trace ]]; then
-  rm -f "$trace"
+# A process that crashed has left no trace, and any other's leads to the rest.
+traces=("$build/timeline/$lesson".*.json)
+if [[ -s $trace ]]; then traces=("$trace"); else rm -f "$trace"; fi
+if ((${#traces[@]} == 0)); then
   if [[ -n $open ]]; then
     echo "timeline: $open, and the run ends there with nothing to draw." \
       "make ${lesson%%_*} lists all that are open." >&2
@@ -58,10 +60,13 @@ if [[ ! -s $trace ]]; then
   fi
   exit 1
 fi
-"$build/bin/manygpu-timeline" "$trace" "$page"
+"$build/bin/manygpu-timeline" "${traces[0]}" "$page"
 ((status == 0)) || echo "The run ended with status $status${open:+, since $open}. The timeline shows it up to there."
 echo "Open $page in a browser."
+
+# Where the simulator does not see a program's MPI calls, its processes are no job, and share no clock.
 for other in "$build/timeline/$lesson".*.json; do
+  grep -q '"job":{' "$other" && continue
   "$build/bin/manygpu-timeline" "$other" "${other%.json}.html"
   echo "Another process has ${other%.json}.html."
 done

@@ -12,13 +12,22 @@ target_link_libraries(timeline_test PRIVATE GTest::gtest_main nlohmann_json::nlo
 set_target_properties(timeline_test PROPERTIES UNITY_BUILD TRUE)
 add_dependencies(timeline_test timeline_scenes manygpu-timeline)
 
+target_compile_definitions(timeline_test PRIVATE LAUNCHER="${PROJECT_SOURCE_DIR}/tools/launch.sh"
+  JOB_SCENES="$<$<BOOL:${MPI_CXX_FOUND}>:${CMAKE_BINARY_DIR}/bin/timeline_job_scenes>")
+if(MPI_CXX_FOUND)
+  manygpu_sim_program(timeline_job_scenes job_scenes.cu COMPILER "${MPI_CXX_COMPILER}"
+                      FLAGS -std=c++17 -DOMPI_SKIP_MPICXX)
+  add_dependencies(timeline_test timeline_job_scenes)
+endif()
+
 # One test a suite, so that Chromium starts once.
-foreach(suite Trace Converter Page)
+foreach(suite Trace Converter Page Job)
   string(TOLOWER timeline.${suite} name)
   add_test(NAME ${name} COMMAND timeline_test --gtest_filter=${suite}.*)
   set_tests_properties(${name} PROPERTIES LABELS timeline TIMEOUT 300)
 endforeach()
 manygpu_allow_skip(timeline.page)
+manygpu_allow_skip(timeline.job)
 
 add_test(NAME timeline.script
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/script_test.sh"

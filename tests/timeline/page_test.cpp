@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <memory>
+#include <tuple>
 
 #include "browser.hpp"
 
@@ -24,11 +25,18 @@ class Page : public testing::Test {
     }
   }
 
-  static void show(const Json& trace) {
-    const Outcome outcome = convert(trace.dump(), scratch("page.html"));
+  static void show_file(const Path& trace) {
+    const Outcome outcome = convert_file(trace, scratch("page.html"));
     EXPECT_EQ(outcome.status, 0) << outcome.output;
     browser->open(scratch("page.html"));
   }
+
+  static void show_job(const std::vector<Json>& traces) {
+    write_job(traces, scratch("shown.json"));
+    show_file(scratch("shown.json"));
+  }
+
+  static void show(const Json& trace) { show_job({trace}); }
 
   static Json texts_of(const std::string& selector) {
     return browser->evaluate("[...document.querySelectorAll('" + selector +
@@ -74,8 +82,46 @@ class Page : public testing::Test {
     })");
   }
 
+  // Whether a line joins the first exchange that has a slice of this kind, in a job of two.
+  static bool is_joined(const std::string& kind) {
+    return browser->evaluate("{ const kind = '" + kind + R"(';
+      const exchange = timeline.exchanges.find((exchange) => partOf(exchange, kind));
+      const [from, to] = exchange.parts.map((part) => {
+        return timeline.pointOf(part, part.label.kind === 'send' ? part.start : part.end);
+      });
+      const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
+      // Chromium complains if one canvas is read twice.
+      const copy = new OffscreenCanvas(4, 4).getContext('2d');
+      copy.drawImage(timeline.canvas, 2 - x, 2 - y);
+      const {data} = copy.getImageData(0, 0, 4, 4);
+      return data.some((red, index) => index % 4 === 0 && red < 200 && data[index + 3] > 0);
+    })");
+  }
+
   static inline std::unique_ptr<Browser> browser;
 };
+
+// Gives a trace a lane of messages. Each is a category, an id and a start, and lasts 10 µs.
+void add_messages(Json& trace, int peer,
+                  const std::vector<std::tuple<std::string, std::string, int>>& messages) {
+  const auto add = [&trace](Json event) {
+    event.update({{"pid", 900}, {"tid", 901}});
+    trace["traceEvents"].push_back(event);
+  };
+  add({{"ph", "M"}, {"name", "process_name"}, {"args", {{"name", "Messages"}}}});
+  add({{"ph", "M"}, {"name", "thread_name"}, {"args", {{"name", "MPI"}}}});
+  for (const auto& [category, id, start] : messages) {
+    Json args{{"id", id}, {"bytes", 2048}, {"file", "<img src=x>"}, {"line", 7}};
+    if (category != "collective") args["peer"] = peer;
+    add({{"ph", "X"},
+         {"cat", category},
+         {"name", "<img src=x>" + category},
+         {"ts", start},
+         {"dur", 10},
+         {"args", args}});
+    trace["otherData"]["end"] = start + 20;
+  }
+}
 
 TEST_F(Page, OpensOnTheRangeWithTheWorkAndShowsItsLanes) {
   show(trace_of("pipeline"));
@@ -165,6 +211,116 @@ TEST_F(Page, KeepsHostileNamesAsText) {
 TEST_F(Page, SaysThatARunIssuedNothing) {
   show(trace_of("nothing"));
   expect_text("#summary", "no work was issued");
+}
+
+TEST_F(Page, GivesEachProcessItsOwnLanes) {
+  std::vector<Json> traces = job_of("pages", 2);
+  traces[1]["otherData"]["end"] = 1e6;
+  show_job(traces);
+  press("0");
+  EXPECT_EQ(texts_of("#names h2"), (Json{"process 0", "Host", "GPU 0", "GPU 1", "Pages",
+                                         "process 1", "Host", "GPU 0", "GPU 1", "Pages"}));
+  expect_text("#summary", "2 processes · 3 simulated GPUs");
+  EXPECT_EQ(view("whole.end"), 1e6);
+}
+
+TEST_F(Page, GoesToARangeInAllProcesses) {
+  std::vector<Json> traces = job_of("pipeline", 2);
+  const double delay = traces[0]["otherData"]["end"];
+  traces[1]["otherData"]["end"] = 2 * delay;
+  for (Json& event : traces[1]["traceEvents"]) {
+    if (event.contains("ts")) event["ts"] = event["ts"].get<double>() + delay;
+  }
+  show_job(traces);
+  EXPECT_EQ(texts_of("nav button"), (Json{"whole run", "GPU work", "outer"}));
+  EXPECT_EQ(texts_of("[aria-pressed=true]"), Json{"outer"});
+  EXPECT_GT(view("length"), delay);
+}
+
+TEST_F(Page, SaysWhichProcessesAreLeftOutAndWhoseAdviceItIs) {
+  std::vector<Json> traces = job_of("pipeline", 3);
+  traces[0]["traceEvents"] = traces[0]["otherData"]["advice"] = Json::array();
+  traces[1]["otherData"]["job"]["id"] = "yesterday's";
+  show_job(traces);
+  expect_text("#summary", "2 of 3 processes");
+  EXPECT_EQ(texts_of(".gap"), Json{"process 1 is left out: shown.1.json is from another run"});
+  EXPECT_EQ(texts_of(".process"), (Json{"process 0", "process 2"}));
+  expect_text(".advice summary", "advice: process 2: ");
+}
+
+TEST_F(Page, JoinsTheSidesOfAMessageAndThePartsOfACollective) {
+  std::vector<Json> traces = job_of("nothing", 2);
+  add_messages(traces[0], 1, {{"send", "__proto__", 3}, {"collective", "sum", 41}});
+  add_messages(traces[1], 0, {{"receive", "__proto__", 20}, {"collective", "sum", 46}});
+  show_job(traces);
+  EXPECT_TRUE(is_joined("send"));
+  EXPECT_TRUE(is_joined("collective"));
+  expect_text("#legend", "sendreceivecollective↘from a send to its receive");
+
+  hover("slice.label.kind === 'send'");
+  expect_text("#tooltip", "toprocess 1bytes2 KiB");
+  expect_text("#tooltip", "received by <img src=x>receive in process 1, <img src=x>:7");
+  EXPECT_EQ(texts_of("img"), Json::array());
+  hover("slice.label.kind === 'collective'");
+  expect_text("#tooltip", "parts2, in processes 0, 1last to startprocess 1, 5 µs later");
+}
+
+TEST_F(Page, DrawsCrowdedArrowsOnlyOnPointing) {
+  std::vector<Json> traces = job_of("nothing", 2);
+  std::vector<std::tuple<std::string, std::string, int>> sends{{"send", "first", 1000}};
+  for (int i = 0; i < 300; ++i) sends.emplace_back("send", std::to_string(i), 2000 + 10 * i);
+  add_messages(traces[0], 1, sends);
+  add_messages(traces[1], 0, {{"receive", "first", 1400}});
+  show_job(traces);
+  EXPECT_FALSE(is_joined("send"));
+  expect_text("#legend.crowded", "zoom in");
+  hover("slice.id === 'first'");
+  EXPECT_TRUE(is_joined("send"));
+}
+
+// The page of a job that mpirun started.
+class Job : public Page {
+ protected:
+  void SetUp() override {
+    if (Path(JOB_SCENES).empty()) GTEST_SKIP() << "Test skipped: MPI was not found";
+    Page::SetUp();
+  }
+};
+
+TEST_F(Job, ShowsEachMessageAndCollectiveAcrossItsProcesses) {
+  show_file(run_job("ring").replace_extension("2.json"));
+  EXPECT_EQ(texts_of("[aria-pressed=true]"), Json{"whole run"});
+  EXPECT_EQ(texts_of(".process"), (Json{"process 0", "process 1", "process 2"}));
+  EXPECT_EQ(
+      browser->evaluate(R"(timeline.exchanges.map(({parts}) => {
+              return parts.map((part) => `${part.process} ${part.label.name}`).join(', ');
+            }).sort())"),
+      (Json{"0 MPI_Allreduce, 1 MPI_Allreduce, 2 MPI_Allreduce",
+            "0 MPI_Finalize, 1 MPI_Finalize, 2 MPI_Finalize", "0 MPI_Init, 1 MPI_Init, 2 MPI_Init",
+            "0 MPI_Isend, 1 MPI_Recv", "0 MPI_Recv, 2 MPI_Isend", "1 MPI_Isend, 2 MPI_Recv"}));
+  EXPECT_EQ(browser->evaluate(R"(timeline.exchanges.every(({parts}) => {
+              const sources = parts.filter((part) => part.label.kind !== 'receive');
+              const targets = parts.filter((part) => part.label.kind !== 'send');
+              return sources.every(({start}) => targets.every(({end}) => start <= end));
+            }))"),
+            true)
+      << "data arrives before it is sent";
+
+  hover("slice.label.kind === 'send'");
+  expect_text("#tooltip", "toprocess 1bytes1 KiB");
+  expect_text("#tooltip code", "MPI_Isend(data,");
+  expect_text("#tooltip code:last-child", "MPI_Recv(data + kCount,");
+}
+
+TEST_F(Job, ShowsItsMistakeOnce) {
+  show_file(run_job("early_send", 3));
+  expect_text("#summary", "3 processes");
+  EXPECT_EQ(texts_of(".gap"), Json::array());
+  const Json mistake =
+      Json::parse(contents_of(scratch("early_send.1.json")))["otherData"]["mistakes"].at(0);
+  EXPECT_EQ(texts_of(".mistake summary"),
+            Json{"mistake: " + mistake["message"].get<std::string>() + " [host-race]"});
+  EXPECT_EQ(texts_of("[aria-pressed=true]"), Json{"mistake"});
 }
 
 // Counts rectangles, since the time of a frame depends on what else the machine is doing.

@@ -60,6 +60,31 @@ const Json& trace_of(const std::string& scene, int status) {
   return trace = Json::parse(contents_of(file));
 }
 
+Path run_job(const std::string& scene, int status) {
+  Path file = scratch(scene + ".json");
+  const Outcome outcome = run("MANYGPU_SIM=" + shell_word("gpus=3,trace=" + file.string()) +
+                              shell_word(LAUNCHER) + "3 " + shell_word(JOB_SCENES) + scene);
+  EXPECT_EQ(outcome.status, status) << outcome.output;
+  return file;
+}
+
+std::vector<Json> job_of(const std::string& scene, int processes) {
+  std::vector<Json> traces(processes, trace_of(scene));
+  for (int process = 0; process < processes; ++process) {
+    traces[process]["otherData"]["job"] = {
+        {"id", scene}, {"process", process}, {"processes", processes}};
+  }
+  return traces;
+}
+
+void write_job(const std::vector<Json>& traces, const Path& first) {
+  std::ofstream(first) << traces.at(0);
+  for (std::size_t process = 1; process < traces.size(); ++process) {
+    const std::string extension = std::to_string(process) + first.extension().string();
+    std::ofstream(Path(first).replace_extension(extension)) << traces[process];
+  }
+}
+
 Outcome convert_file(const Path& trace, const Path& page) {
   return run(shell_word(CONVERTER) + shell_word(trace) + shell_word(page));
 }

@@ -56,6 +56,28 @@ expect 0 "ended with status 3" 04 deadlock
 expect_in_page '"kind":"deadlock"'
 
 MANYGPU_SIM=unknown=1 expect 1 "before it wrote a trace" 04 pipeline
+
+# A stand-in for mpirun, whose processes write the traces of a job of two, unless they have crashed.
+echo '{"needs": ["mpi"]}' >"$course/lessons/04_sum/check.json"
+cat >"$course/tools/launch.sh" <<'END'
+#!/usr/bin/env bash
+trace=${MANYGPU_SIM#trace=}
+"$@"
+[[ ! -v NO_JOB ]] || exec cp "$trace" "${trace%.json}.1.json"
+job='"otherData":{"job":{"id":"a","processes":2,"process"'
+sed "s/\"otherData\":{/$job:1},/" "$trace" >"${trace%.json}.1.json"
+sed -i "s/\"otherData\":{/$job:0},/" "$trace"
+[[ ! -v FIRST_CRASHES ]] || rm "$trace"
+END
+chmod +x "$course/tools/launch.sh"
+expect 0 "04_sum.html" 04 pipeline
+expect_in_page '"process":0'
+expect_in_page '"process":1'
+[[ $(echo "$build"/timeline/*.html) == "$page" ]] || { echo "FAIL: there is more than one page" && exit 1; }
+NO_JOB=1 expect 0 "Another process has" 04 pipeline
+FIRST_CRASHES=1 expect 0 "process 0 is left out" 04 pipeline
+expect_in_page '"process":1'
+
 expect 2 'there is no lesson "05"' 05
 expect 2 "name a lesson" ""
 echo PASS

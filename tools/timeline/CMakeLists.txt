@@ -1,4 +1,4 @@
-# manygpu-timeline: turns a trace of the simulator into one HTML page. See docs/timeline.md.
+# manygpu-timeline: turns the simulator's traces of a run into one HTML page. See docs/timeline.md.
 find_package(nlohmann_json 3 REQUIRED)
 
 # The page's sources become one string in the program.
@@ -14,12 +14,12 @@ endfunction()
 
 read_page_files(page page.html)
 read_page_files(style page.css)
-read_page_files(script words.js palette.js lanes.js page_map.js bookmarks.js view.js chart.js
-                       rulers.js tooltip.js controls.js frame.js main.js)
+read_page_files(script words.js palette.js lanes.js messages.js page_map.js bookmarks.js view.js
+                       chart.js rulers.js tooltip.js controls.js frame.js main.js)
 string(CONFIGURE "${page}" page @ONLY)
 configure_file(page_template.hpp.in page_template.hpp @ONLY)
 
-add_executable(manygpu-timeline main.cpp files.cpp page.cpp trace_reader.cpp)
+add_executable(manygpu-timeline main.cpp files.cpp job.cpp page.cpp trace_reader.cpp)
 target_compile_features(manygpu-timeline PRIVATE cxx_std_17)
 target_compile_options(manygpu-timeline PRIVATE ${MANYGPU_WARNINGS})
 target_include_directories(manygpu-timeline PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "files.hpp"
+#include "job.hpp"
 #include "page.hpp"
 #include "trace_reader.hpp"
 
@@ -14,25 +15,32 @@ constexpr int bad_input = 2;
 
 constexpr char usage[] = R"(usage: manygpu-timeline TRACE.json OUT.html
 Turns a trace of the ManyGPU simulator into one HTML page that needs no network.
+Given the trace of any process of a job, it draws them all: run.json, run.1.json, and so on.
 example: MANYGPU_SIM=trace=run.json ./program && manygpu-timeline run.json run.html
 )";
 
+void say(const std::string& words) { std::cerr << "manygpu-timeline: " << words << '\n'; }
+
 int refuse(const std::string& reason) {
-  std::cerr << "manygpu-timeline: " << reason << '\n';
+  say(reason);
   return bad_input;
 }
 
 int convert(const std::string& trace, const std::string& page) {
   using namespace manygpu::timeline;
-  std::error_code ignored;
-  if (std::filesystem::equivalent(trace, page, ignored)) {
-    return refuse("the page would overwrite the trace " + trace);
-  }
   try {
-    write_file(page, page_showing(run_in_trace(read_file(trace))));
+    const Job job = read_job(trace);
+    for (const std::filesystem::path& file : job.files) {
+      std::error_code ignored;
+      if (std::filesystem::equivalent(file, page, ignored)) {
+        return refuse("the page would overwrite the trace " + file.string());
+      }
+    }
+    write_file(page, page_showing(job.json()));
+    for (const std::string& gap : job.gaps) say(gap);
     return 0;
   } catch (const BadTrace& error) {
-    return refuse(trace + " " + error.what() + "\nMANYGPU_SIM=trace=FILE writes a new trace.");
+    return refuse(error.what() + std::string("\nMANYGPU_SIM=trace=FILE writes a new trace."));
   } catch (const std::system_error& error) {
     return refuse(error.what());
   }

@@ -22,10 +22,10 @@ std::string safe_in_script(const std::string& json) {
 
 }  // namespace
 
-std::string page_showing(const std::string& run_json) {
-  constexpr std::string_view gap = "{{run}}";
+std::string page_showing(const std::string& job_json) {
+  constexpr std::string_view gap = "{{job}}";
   std::string page = page_template;
-  page.replace(page.find(gap), gap.size(), safe_in_script(run_json));
+  page.replace(page.find(gap), gap.size(), safe_in_script(job_json));
   return page;
 }
 

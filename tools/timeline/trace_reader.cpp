@@ -14,6 +14,7 @@ using Json = nlohmann::json;
 
 constexpr int format_version = 1;
 constexpr std::uint64_t max_gpus = 16;
+constexpr std::uint64_t max_processes = 4096;
 constexpr std::uint64_t max_pages = std::uint64_t{1} << 24;  // The page keeps a count for each.
 constexpr int max_depth = 8;                                 // Copying a Json recurses.
 
@@ -80,7 +81,15 @@ void check_allocation(const Json& allocation, std::uint64_t gpus) {
   }
 }
 
+void check_job(const Json& job) {
+  text_at(job, "id");
+  const std::uint64_t processes = count_at(job, "processes");
+  require(processes <= max_processes, "there are too many processes");
+  require(count_at(job, "process") < processes, "its process is not one of the job's");
+}
+
 void check_other_data(const Json& data) {
+  if (data.contains("job")) check_job(object_at(data, "job"));
   text_at(data, "program");
   text_at(data, "machine");
   require(time_at(data, "end") > 0, "the run has no length");
@@ -133,13 +142,19 @@ class EventReader {
   }
 
   void read_slice(const Json& event) {
-    const Json& args = object_at(event, "args");
+    Json args = object_at(event, "args");
     check_place(args);
+    Json slice{time_at(event, "ts"), time_at(event, "dur"), nullptr};
+    // In the label, the id of a message would keep it from being shared.
+    if (args.contains("id")) slice.push_back(text_at(args, "id"));
+    args.erase("id");
+    if (args.contains("peer")) count_at(args, "peer");
+
     Json label{{"name", text_at(event, "name")}, {"kind", text_at(event, "cat")}, {"args", args}};
     const auto [entry, is_new] = label_numbers_.try_emplace(label.dump(), labels_.size());
     if (is_new) labels_.push_back(std::move(label));
-    lanes_[lane_of(event)]["slices"].push_back(
-        {time_at(event, "ts"), time_at(event, "dur"), entry->second});
+    slice[2] = entry->second;
+    lanes_[lane_of(event)]["slices"].push_back(std::move(slice));
   }
 
   void read_flow(const Json& event, bool starts) {
@@ -202,7 +217,7 @@ void check_format(const Json& trace) {
 
 }  // namespace
 
-std::string run_in_trace(const std::string& trace_json) {
+Json run_in_trace(const std::string& trace_json) {
   const Json trace = parse(trace_json);
   check_format(trace);
   Json run = trace["otherData"];
@@ -219,7 +234,7 @@ std::string run_in_trace(const std::string& trace_json) {
     }
   }
   reader.move_into(run);
-  return run.dump();
+  return run;
 }
 
 }  // namespace manygpu::timeline

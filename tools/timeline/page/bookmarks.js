@@ -13,14 +13,20 @@ const MAX_RANGE_BOOKMARKS = 8;
 const INTEREST = {wholeRun: 1, gpuWork: 2, range: 3, mistake: Infinity};
 
 /**
- * The last of each name among the outermost ranges: the first is usually a warm-up.
+ * Each process's last of each name among the outermost ranges: the first is usually a warm-up.
  * @param {Lane[]} lanes
  */
 function lastOutermostRanges(lanes) {
   const outermost = lanes.flatMap((lane) => lane.rows[0]?.slices ?? []);
   const ranges = outermost.filter((slice) => slice.label.kind === 'range');
   ranges.sort((a, b) => a.start - b.start);
-  return [...new Map(ranges.map((range) => [range.label.name, range])).values()];
+  /** @type {Map<string, Map<number | undefined, Slice>>} */
+  const byName = new Map();
+  for (const range of ranges) {
+    const {name} = range.label;
+    byName.set(name, (byName.get(name) ?? new Map()).set(range.process, range));
+  }
+  return [...byName.values()].map((byProcess) => [...byProcess.values()]);
 }
 
 /**
@@ -30,33 +36,38 @@ function lastOutermostRanges(lanes) {
  * @returns {Bookmark[]}
  */
 function rangeBookmarks(lanes, calls) {
-  return lastOutermostRanges(lanes).slice(-MAX_RANGE_BOOKMARKS).map((range) => {
-    const inside = calls.filter((call) => range.start <= call.start && call.start < range.end);
+  return lastOutermostRanges(lanes).slice(-MAX_RANGE_BOOKMARKS).map((ranges) => {
+    const inside = ranges.flatMap(({process, start, end}) => {
+      const own = calls.filter((call) => call.process === process);
+      return own.filter((call) => start <= call.start && call.start < end);
+    });
     const work = inside.flatMap((call) => call.work ?? []);
     const computes = work.some((slice) => slice.label.kind === 'kernel');
-    const span = spanOfAll([range, ...work]);
-    return {name: range.label.name, span, interest: computes ? INTEREST.range + work.length : 0};
+    const span = spanOfAll([...ranges, ...work]);
+    const {name} = ranges[0].label;
+    return {name, span, interest: computes ? INTEREST.range + work.length : 0};
   });
 }
 
 /**
- * @param {Run} run
+ * @param {Span} whole
  * @param {Lane[]} lanes
  * @returns {Bookmark[]}
  */
-function bookmarksOf(run, lanes) {
+function bookmarksOf(whole, lanes) {
   const slices = slicesOf(lanes);
   const calls = slices.filter((slice) => slice.work);
-  const whole = {start: 0, end: run.end};
   const bookmarks = [{name: 'whole run', span: whole, interest: INTEREST.wholeRun}];
   if (calls.length > 0) {
     const span = spanOfAll(slices.filter((slice) => slice.work ?? slice.call));
-    bookmarks.push({name: 'GPU work', span, interest: INTEREST.gpuWork});
+    // Messages may well lie outside it.
+    const interest = slices.some((slice) => slice.exchange) ? 0 : INTEREST.gpuWork;
+    bookmarks.push({name: 'GPU work', span, interest});
   }
   bookmarks.push(...rangeBookmarks(lanes, calls));
 
   const blamed = slices.filter((slice) => slice.label.args.mistake);
-  if (run.mistakes.length > 0 && blamed.length > 0) {
+  if (blamed.length > 0) {
     bookmarks.push({name: 'mistake', span: spanOfAll(blamed), interest: INTEREST.mistake});
   }
   return bookmarks;

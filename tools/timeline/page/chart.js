@@ -4,6 +4,7 @@
 
 const LANE_PADDING = 2;
 const NOTED_LANE_HEIGHT = 38;
+const PROCESS_HEADING_HEIGHT = 20;
 const NARROWEST_CAPTION = 24;
 const LOWEST_CAPTION = 12;
 const FEWEST_LETTERS = 5;
@@ -21,15 +22,17 @@ class Chart {
   /** @type {Row[]} Of the lanes that are shown. */
   #rows = [];
 
-  /** @type {number[]} Where each group begins. */
+  /** @type {{top: number, height: number}[]} Where each process and each group begins. */
   #rules = [];
 
   /**
    * @param {Lane[]} lanes
+   * @param {Exchange[]} exchanges
    * @param {View} view
    */
-  constructor(lanes, view) {
+  constructor(lanes, exchanges, view) {
     this.lanes = lanes;
+    this.exchanges = exchanges;
     this.view = view;
     this.canvas = byId('chart');
     this.scroller = byId('scroller');
@@ -83,7 +86,7 @@ class Chart {
     context.fillStyle = COLOURS.grid;
     for (const {x} of ticksOf(this.view, width)) context.fillRect(x, 0, 1, height);
     context.fillStyle = COLOURS.rule;
-    for (const y of this.#rules) context.fillRect(0, y - scrollTop, width, 1);
+    for (const rule of this.#rules) context.fillRect(0, rule.top - scrollTop, width, rule.height);
 
     for (const row of this.#rows) {
       const top = row.top - scrollTop;
@@ -92,11 +95,37 @@ class Chart {
         drawSlice(context, slice, {x: left, y: top, width: right - left, height: row.height});
       });
     }
+    this.#drawExchanges(context, width);
     if (this.hovered) this.#drawFocus(context, this.hovered);
   }
 
   /**
-   * Outlines a slice, and joins a call to its work.
+   * A moment of a slice, from the canvas's corner.
+   * @param {Slice} slice
+   * @param {number} time
+   */
+  pointOf = ({row}, time) => {
+    const x = ((time - this.view.start) / this.view.length) * this.canvas.clientWidth;
+    return new DOMPoint(x, row.top + row.height / 2 - this.scroller.scrollTop);
+  };
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} width
+   */
+  #drawExchanges(context, width) {
+    const {view} = this;
+    const inView = this.exchanges.filter(({start, end}) => start < view.end && end > view.start);
+    const crowded = inView.length * ROOM_PER_EXCHANGE > width;
+    byId('legend').classList.toggle('crowded', crowded);
+    if (crowded) return;
+    context.strokeStyle = context.fillStyle = COLOURS.exchange;
+    context.lineWidth = 1;
+    for (const exchange of inView) drawExchange(context, exchange, this.pointOf);
+  }
+
+  /**
+   * Outlines a slice, and joins a call to its work, and the parts of an exchange.
    * @param {CanvasRenderingContext2D} context
    * @param {Slice} slice
    */
@@ -106,7 +135,11 @@ class Chart {
     const [from, to] = ends.map((end) => this.boxOf(end));
     context.strokeStyle = context.fillStyle = COLOURS.ink;
     context.lineWidth = 1.5;
-    for (const {x, y, width, height} of [from, to]) context.strokeRect(x, y, width, height);
+    const parts = slice.exchange?.parts.map((part) => this.boxOf(part)) ?? [];
+    for (const {x, y, width, height} of [from, to, ...parts]) {
+      context.strokeRect(x, y, width, height);
+    }
+    if (slice.exchange) drawExchange(context, slice.exchange, this.pointOf);
     if (ends[0] === ends[1]) return;
 
     const middle = (from.bottom + to.top) / 2;
@@ -117,17 +150,20 @@ class Chart {
     context.fill(new Path2D(`M${to.x} ${to.top} l-4 -7 h8 z`));
   }
 
-  /** The host and each GPU keep a lane in any case: that they are idle is worth seeing. */
+  /**
+   * The host and each GPU keep a lane in any case: that they are idle is worth seeing. The lanes of
+   * messages all stay, since an arrow may cross the view on its way to one.
+   */
   #showBusyLanes() {
     const before = this.#shown.size;
     for (const lane of this.lanes) {
-      if (isBusy(lane, this.view)) this.#shown.add(lane);
+      if (lane.group === 'Messages' || isBusy(lane, this.view)) this.#shown.add(lane);
     }
-    const groups = new Set([...this.#shown].map((lane) => lane.group));
+    const groups = new Set([...this.#shown].map(groupOf));
     for (const lane of this.lanes) {
-      if (groups.has(lane.group) || !/^(Host|GPU)/.test(lane.group)) continue;
+      if (groups.has(groupOf(lane)) || !/^(Host|GPU)/.test(lane.group)) continue;
       this.#shown.add(lane);
-      groups.add(lane.group);
+      groups.add(groupOf(lane));
     }
     if (this.#shown.size > before) this.#layOut(this.lanes.filter((lane) => this.#shown.has(lane)));
   }
@@ -144,10 +180,18 @@ class Chart {
     let top = 0;
     let group = names;
     lanes.forEach((lane, index) => {
-      if (lane.group !== lanes[index - 1]?.group) {
+      const above = lanes[index - 1];
+      if (lane.process !== above?.process) {
+        const heading = element('h2', 'process', processesText([lane.process]));
+        heading.style.height = `${PROCESS_HEADING_HEIGHT}px`;
+        names.append(heading);
+        this.#rules.push({top, height: PROCESS_HEADING_HEIGHT});
+        top += PROCESS_HEADING_HEIGHT;
+      }
+      if (!above || groupOf(lane) !== groupOf(above)) {
         group = element('div', '');
         names.append(element('section', 'group', element('h2', '', lane.group), group));
-        this.#rules.push(top++);
+        this.#rules.push({top: top++, height: 1});
       }
       let height = LANE_PADDING;
       for (const row of lane.rows) {
@@ -162,6 +206,14 @@ class Chart {
       group.append(name);
     });
   }
+}
+
+/**
+ * Tells apart the groups that have one name in several processes.
+ * @param {Lane} lane
+ */
+function groupOf({process, group}) {
+  return `${process} ${group}`;
 }
 
 /**

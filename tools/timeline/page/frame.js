@@ -2,13 +2,44 @@
 // Fills in what surrounds the chart: heading, findings, bookmarks and legend.
 'use strict';
 
-/** @param {Run} run */
-function showHeading(run) {
-  document.title = `${run.program}: timeline`;
-  byId('program').textContent = run.program;
-  const machine = `${countText(run.gpus, 'simulated GPU')} (${run.machine})`;
-  const length = run.lanes.length > 0 ? `${timeText(run.end)}, modelled` : 'no work was issued';
-  byId('summary').textContent = `${machine} · ${length}`;
+/**
+ * @param {Job} job
+ * @param {Span} whole
+ */
+function showHeading({runs, gaps}, whole) {
+  const programs = [...new Set(runs.map((run) => run.program))].join(', ');
+  document.title = `${programs}: timeline`;
+  byId('program').textContent = programs;
+
+  const [{gpus, machine}] = runs;
+  const worked = runs.some((run) => run.lanes.length > 0);
+  const facts = [
+    `${countText(gpus, 'simulated GPU')} (${machine})`,
+    worked ? `${timeText(whole.end)}, modelled` : 'no work was issued',
+  ];
+  const processes = runs.length + gaps.length;
+  const some = gaps.length > 0 ? `${runs.length} of ` : '';
+  if (processes > 1) facts.unshift(`${some}${processes} processes`);
+  byId('summary').textContent = facts.join(' · ');
+  byId('findings').append(...gaps.map((gap) => element('p', 'gap', gap)));
+}
+
+/**
+ * What several processes found is listed once. What not all of them found says who did.
+ * @param {Run[]} runs
+ * @param {'mistakes' | 'advice'} list
+ * @returns {Finding[]}
+ */
+function findingsOf(runs, list) {
+  const all = runs.flatMap((run) => run[list]);
+  const distinct = new Map(all.map((finding) => [finding.diagnosis, finding]));
+  return [...distinct.values()].map((finding) => {
+    const {kind, message, diagnosis} = finding;
+    const finders = runs.filter((run) => run[list].some((other) => other.diagnosis === diagnosis));
+    if (finders.length === runs.length) return finding;
+    const who = `${processesText(finders.map((run) => run.job?.process))}: `;
+    return {kind, message: who + message, diagnosis: who + diagnosis};
+  });
 }
 
 /**
@@ -55,19 +86,34 @@ function showBookmarks(bookmarks, chart) {
   }
 }
 
+/** @param {Exchange[]} exchanges */
+function lineEntries(exchanges) {
+  const joined = exchanges.filter(({parts}) => parts.length > 1);
+  const entries = [
+    ['send', '↘', 'from a send to its receive'],
+    ['collective', '•–•', 'parts of one collective'],
+  ].filter(([kind]) => joined.some((exchange) => partOf(exchange, kind)));
+  if (entries.length === 0) return [];
+  return [
+    ...entries.map(([, symbol, text]) => element('li', '', element('b', 'symbol', symbol), text)),
+    element('li', 'if-crowded', '(zoom in or point to see these lines)'),
+  ];
+}
+
 /**
- * Lists the colours that the run uses.
+ * Lists the colours and lines that the run uses.
  * @param {Lane[]} work
  * @param {Lane[]} pages
+ * @param {Exchange[]} exchanges
  */
-function showLegend(work, pages) {
+function showLegend(work, pages, exchanges) {
   const used = new Set(slicesOf(work).map((slice) => slice.paint));
   const kinds = [...SLICE_PAINTS.values()].filter((paint) => used.has(paint));
   const holders = [...new Map(slicesOf(pages).map(({paint}) => [paint.meaning, paint])).values()];
   holders.sort((a, b) => a.meaning.localeCompare(b.meaning, 'en', {numeric: true}));
 
   const entry = (/** @type {Paint} */ {fill, meaning}) => element('li', '', swatch(fill), meaning);
-  byId('legend').append(...kinds.map(entry));
+  byId('legend').append(...kinds.map(entry), ...lineEntries(exchanges));
   if (holders.length === 0) return;
   byId('legend').append(element('li', '', element('b', '', 'Pages')), ...holders.map(entry));
 }

@@ -14,6 +14,9 @@
  * @property {Row} row
  * @property {Slice} [call] The one that issued this work.
  * @property {Slice} [work] What this call issued.
+ * @property {number} [process] In a job.
+ * @property {string} [id] Of its exchange.
+ * @property {Exchange} [exchange] The message or collective that it is a part of.
  */
 
 /**
@@ -24,7 +27,7 @@
  * @property {number} top From the top of the chart, which sets it.
  */
 
-/** @typedef {{group: string, name: string, note: string, rows: Row[]}} Lane */
+/** @typedef {{process?: number, group: string, name: string, note: string, rows: Row[]}} Lane */
 
 const ROW_HEIGHT = 18;
 
@@ -67,9 +70,11 @@ function slicesOf(lanes) {
  * The colour says that a slice is a copy, so its size is the better caption.
  * @param {Label} label
  */
-function captionOf({name, kind, args}) {
+function captionOf(label) {
+  const {name, kind, args} = label;
   if (args.unfinished) return `${name} (unfinished)`;
   if (typeof args.bytes !== 'number') return name;
+  if (isMessage(label)) return args.bytes > 0 ? `${name}, ${sizeText(args.bytes)}` : name;
   return kind === 'remote_access' ? `${sizeText(args.bytes)}, ${name}` : sizeText(args.bytes);
 }
 
@@ -83,18 +88,20 @@ function isBusy(lane, {start, end}) {
 
 /**
  * Each slice takes the first row that is free, which puts a nested one below its parent.
- * @param {Run['lanes'][number]['slices']} records
- * @param {Label[]} labels
+ * @param {SliceRecord[]} records
+ * @param {Run} run
  */
-function stackedRows(records, labels) {
+function stackedRows(records, {labels, job}) {
   /** @type {Row[]} */
   const rows = [];
-  for (const [start, length, number] of records.sort((a, b) => a[0] - b[0] || b[1] - a[1])) {
+  for (const [start, length, number, id] of records.sort((a, b) => a[0] - b[0] || b[1] - a[1])) {
     let row = rows.find(({slices}) => slices[slices.length - 1].end <= start + TIME_SLACK);
     if (!row) rows.push((row = {slices: [], height: ROW_HEIGHT, gap: 1, top: 0}));
     const label = labels[number];
     const paint = slicePaint(label.kind);
-    row.slices.push({start, end: start + length, text: captionOf(label), label, paint, row});
+    const process = job?.process;
+    const end = start + length;
+    row.slices.push({start, end, text: captionOf(label), label, paint, row, process, id});
   }
   return rows;
 }
@@ -117,14 +124,18 @@ function joinCallsToWork(lanes, flows) {
 }
 
 /**
- * The lanes of the host's threads, the streams and the links.
+ * The lanes of the host's threads, the streams, the links and the messages.
  * @param {Run} run
  * @returns {Lane[]}
  */
 function workLanes(run) {
   const lanes = run.lanes.map(({group, name, slices}) => {
-    return {group, name, note: '', rows: stackedRows(slices, run.labels)};
+    return {process: run.job?.process, group, name, note: '', rows: stackedRows(slices, run)};
   });
   joinCallsToWork(lanes, run.flows);
+  if (run.job && lanes.length === 0) {
+    // Without a lane, the process would seem to be missing.
+    lanes.push({process: run.job.process, group: 'Host', name: '', note: 'no work', rows: []});
+  }
   return lanes;
 }

@@ -28,11 +28,16 @@ function keepDrawn(chart) {
   return ask;
 }
 
-/** @param {Run} run */
-function showRun(run) {
-  const work = workLanes(run);
-  const pages = pageLanes(run);
-  const chart = new Chart([...work, ...pages], new View(run.end));
+/** @param {Job} job */
+function showJob(job) {
+  const {runs} = job;
+  const work = runs.flatMap(workLanes);
+  const pages = runs.flatMap(pageLanes);
+  const lanes = [...work, ...pages].sort((a, b) => (a.process ?? 0) - (b.process ?? 0));
+  const exchanges = joinMessages(work);
+  const view = new View(Math.max(...runs.map((run) => run.end)));
+  const chart = new Chart(lanes, exchanges, view);
+  const source = Object.assign({}, ...runs.map((run) => run.source));
   const redraw = keepDrawn(chart);
 
   /**
@@ -40,7 +45,7 @@ function showRun(run) {
    * @param {Slice} [slice]
    */
   const hover = (pointer, slice) => {
-    showTooltip(slice, pointer, run.source);
+    showTooltip(slice, pointer, source);
     if (slice !== chart.hovered) redraw();
     chart.hovered = slice;
   };
@@ -48,17 +53,17 @@ function showRun(run) {
     hover(event, event.buttons ? undefined : chart.sliceAt(event.offsetX, event.offsetY));
   });
   chart.canvas.addEventListener('pointerleave', hover);
-  chart.view.addEventListener('change', () => (byId('tooltip').hidden = true));
+  view.addEventListener('change', () => (byId('tooltip').hidden = true));
 
-  showHeading(run);
-  showFindings(run.mistakes, 'mistake');
-  showFindings(run.advice, 'advice');
-  showLegend(work, pages);
-  showBookmarks(bookmarksOf(run, work), chart);
+  showHeading(job, view.whole);
+  showFindings(findingsOf(runs, 'mistakes'), 'mistake');
+  showFindings(findingsOf(runs, 'advice'), 'advice');
+  showLegend(work, pages, exchanges);
+  showBookmarks(bookmarksOf(view.whole, work), chart);
   listenToKeys(chart);
   listenToMouse(chart, byId('overview'));
   return chart;
 }
 
 /** Global, for the tests and the browser's console. */
-const timeline = showRun(JSON.parse(byId('run').textContent ?? ''));
+const timeline = showJob(JSON.parse(byId('job').textContent ?? ''));

@@ -96,5 +96,5 @@ function pageLanes(run) {
     const {rows} = map.lane;
     pagesToShow(allocation, rows.length).forEach((page, i) => addStays(rows[i], allocation, page));
   }
-  return maps.map(({lane}) => lane);
+  return maps.map(({lane}) => ({...lane, process: run.job?.process}));
 }

@@ -10,6 +10,7 @@ const COLOURS = {
   rule: '#d9dee6',
   grid: '#edf0f4',
   alarm: '#c4162a',
+  exchange: '#1c243080',
 };
 
 /** @type {Paint} */
@@ -25,6 +26,9 @@ const SLICE_PAINTS = new Map([
   ['prefetch', {meaning: 'prefetch', fill: '#6cc5e8', ink: COLOURS.ink}],
   ['fill', {meaning: 'memset', fill: '#c9c05a', ink: COLOURS.ink}],
   ['graph', {meaning: 'graph launch', fill: '#d5cdee', ink: COLOURS.ink}],
+  ['send', {meaning: 'send', fill: '#c9407f', ink: 'white'}],
+  ['receive', {meaning: 'receive', fill: '#f6bcd6', ink: COLOURS.ink}],
+  ['collective', {meaning: 'collective', fill: '#a6d854', ink: COLOURS.ink}],
   ['other', OTHER_PAINT],
   ['range', {meaning: 'NVTX range', fill: '#3b4658', ink: 'white'}],
   ['call', {meaning: 'call', fill: '#8f9bb0', ink: COLOURS.ink}],

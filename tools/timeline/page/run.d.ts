@@ -36,12 +36,17 @@ interface Finding {
 
 type FlowEnd = [lane: number, time: number];
 
+/** The parts of a message or of a collective share an id. */
+type SliceRecord = [start: number, length: number, label: number, id?: string];
+
+/** What one process did. */
 interface Run {
+  job?: {id: string; process: number; processes: number};
   program: string;
   machine: string;
   gpus: number;
   end: number;
-  lanes: {group: string; name: string; slices: [start: number, length: number, label: number][]}[];
+  lanes: {group: string; name: string; slices: SliceRecord[]}[];
   labels: Label[];
   flows: [call: FlowEnd, work: FlowEnd][];
   managed: Allocation[];
@@ -49,4 +54,12 @@ interface Run {
   advice: Finding[];
   /** By "file:line". */
   source: Record<string, string>;
+}
+
+/** A program that ran by itself is a job of one process. */
+interface Job {
+  /** At least one, in the order of their processes. */
+  runs: Run[];
+  /** For each process that is left out, why. */
+  gaps: string[];
 }

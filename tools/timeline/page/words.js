@@ -33,6 +33,11 @@ function countText(count, noun) {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** @param {unknown[]} numbers */
+function processesText(numbers) {
+  return `${numbers.length === 1 ? 'process' : 'processes'} ${numbers.join(', ')}`;
+}
+
 /** @param {SourceLine} line */
 function lineText(line) {
   return `${line.file}:${line.line}`;
