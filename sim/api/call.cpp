@@ -30,7 +30,11 @@ void refuse_in_kernel(const char* name) {
 
 Call::Call(const char* name)
     : name_(thread().library_call != nullptr ? thread().library_call : name) {
-  thread().now() += sim_.preset.latencies.call;
+  if (thread().free_calls > 0) {
+    --thread().free_calls;
+  } else {
+    thread().now() += sim_.preset.latencies.call;
+  }
   locals.repeated_polls = 0;
   sim_.collector.collect_if_due();
   hear_from_partners();
@@ -214,6 +218,7 @@ void Call::queue_or_capture(Stream& stream, Recipe recipe, Activity activity) {
 
 void Call::spend(double seconds, const char* purpose) {
   const double start = thread().now();
+  thread().free_calls = 0;
   thread().time += seconds;
   if (!sim_.journal.tracing()) return;
   sim_.journal.add(Activity{.kind = Activity::Kind::host_wait,
@@ -256,6 +261,7 @@ bool Call::has_ended(const Completions& work) {
     sim_.scheduler.poll(entry_, name_);
     return false;
   }
+  thread().free_calls = 0;
   double end = 0;
   for (const auto& completion : work) end = std::max(end, completion->time);
   if (end <= thread().now()) return true;

@@ -33,9 +33,9 @@ Side side_of(const Blame& blame) {
 std::vector<Side> waiting_sides(Side call, const Waiting& waiting) {
   call.detail = waiting.awaits;
   call.advice = waiting.advice;
+  call.is_the_cause = waiting.near_miss.at != nullptr;
   std::vector<Side> sides{call};
-  if (waiting.at != nullptr && waiting.at->witness.side.site != call.site)
-    sides.push_back(side_of({"started", waiting.at}));
+  if (waiting.at != nullptr) sides.push_back(side_of({"started", waiting.at}));
   if (waiting.near_miss.at != nullptr) sides.push_back(side_of(waiting.near_miss));
   return sides;
 }
@@ -53,7 +53,8 @@ bool check_buffer(Machine& sim, const Allocation& allocation, const Span& span, 
   return false;
 }
 
-void lend_span(Machine& sim, Loan loan, const Span& span, bool writes, const Side& call) {
+void lend_span(Machine& sim, Loan loan, const Span& span, bool writes, Side call) {
+  call.action = writes ? "write" : "read";
   Allocation* allocation = sim.memory.find(address_of(span.start));
   if (allocation != nullptr) {
     // The rest of a buffer that was registered in part is pageable.
@@ -120,7 +121,7 @@ std::vector<Process> processes_of_job() {
 
 void place_process(int number, int node) { partners().job.place(number, node); }
 
-bool has_launcher() { return partners().job.own().profile().number >= 0; }
+bool job_is_complete() { return partners().job.is_complete(); }
 
 void order_by_letters_alone(bool alone) {
   partners().host_order.rely_on_letters(alone);
@@ -179,6 +180,7 @@ void follow(const Moment& moment) { caller().clock.join(moment->clock); }
 double host_time() { return caller().now(); }
 
 void spend_until(double time) {
+  caller().free_calls = 1;  // This is no call of the program's.
   Call call(__func__);
   if (time > caller().now()) call.spend(time - caller().time, "");
 }
@@ -231,9 +233,9 @@ bool job_is_stuck() { return partners().job.is_stuck(); }
 
 // ---- Buffers ----
 
-bool check_gpu_buffer(const Span& span, int gpu) {
+bool check_gpu_buffer(const Span& span, const char* action, int gpu) {
   Machine& sim = machine();
-  const Side call = library_side("call");
+  const Side call = library_side(action);
   const Allocation* allocation = sim.memory.find(address_of(span.start));
   if (allocation != nullptr && !check_buffer(sim, *allocation, span, call)) return false;
   if (sim.findings.checking()) check_buffer_of_rank(sim.findings, allocation, gpu, call);

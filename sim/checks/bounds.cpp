@@ -35,6 +35,10 @@ std::string stray_access(std::uintptr_t base, std::size_t size, std::uintptr_t a
 
 std::string bounds_cure(const Journal& journal, const Allocation& allocation,
                         std::uintptr_t address, const Side& side) {
+  if (side.call.starts_with("nvshmem")) {
+    return "Compare the offset and the count with the size of the allocation. A typed call counts "
+           "elements, and only the `mem` calls count bytes.";
+  }
   if (side.call.starts_with("MPI_") || side.call.starts_with("nccl")) {
     return "Compare the count with the size of the allocation. It is in elements of the call's "
            "type, and a collective may use that many for each rank.";
@@ -131,7 +135,9 @@ void report_use_after_free(Findings& findings, const Allocation& allocation, con
   const char* cure =
       "Free it after its last use. An owner such as a std::unique_ptr frees it at the end of its "
       "scope.";
-  if (user.in_graph()) {
+  if (allocation.is_mirror()) {
+    cure = "Close the handle after the last use of its pointer.";
+  } else if (user.in_graph()) {
     cure =
         "A graph keeps the addresses that it was captured with. Free the memory after the last "
         "launch, or capture anew.";
@@ -139,7 +145,8 @@ void report_use_after_free(Findings& findings, const Allocation& allocation, con
     cure = "Call cudaFreeAsync after the last use has been queued.";
   }
   findings.report_mistake({"use-after-free",
-                           text(findings.words().what_is(side), " uses memory that has been freed"),
+                           text(findings.words().what_is(side), " uses memory that has been ",
+                                allocation.is_mirror() ? "closed" : "freed"),
                            cure,
                            {side, freeing_side(allocation)},
                            describe(allocation)});

@@ -32,10 +32,13 @@ Finding race_with_transfer(const Diagnosis& words, const Side& transfer, const S
   const std::string call = words.what_is(transfer);
   const bool is_local = words.process_of(transfer) == words.process_of(other);
   std::string cure =
-      "A put has arrived only after a barrier, or once the target has waited for a signal that "
-      "comes with the put or behind nvshmem_fence. A sync, or a barrier of MPI, counts only after "
-      "nvshmem_quiet. If the put is too early instead, let the target say when it is done with "
-      "the old data.";
+      "If the data is wanted: a put has arrived only after a barrier, or after a wait for a signal "
+      "that comes with it or behind nvshmem_fence. A barrier or a fence covers only the puts "
+      "before "
+      "it: in its stream, in a kernel that the host has waited for, or before __syncthreads(). A "
+      "sync "
+      "or a barrier of MPI counts only after nvshmem_quiet. If the put is too early: use a second "
+      "buffer, or let the target say when it is done with this one.";
   if (is_local) {
     cure = text(call, " returns before its work is done. Put nvshmem_quiet between the two; ",
                 "between two puts to one PE, nvshmem_fence is enough.");
@@ -47,14 +50,25 @@ Finding race_with_transfer(const Diagnosis& words, const Side& transfer, const S
           {transfer, other}};
 }
 
-Finding race_between_processes(const Diagnosis& words, const Side& earlier, const Side& later) {
+Finding race_between_processes(const Diagnosis& words, const Allocation& allocation,
+                               const Side& earlier, const Side& later) {
+  std::string cure =
+      "A barrier or a message between the hosts does not wait for their GPUs. Let the one process "
+      "synchronize its stream before it tells the other, or order the two streams with an "
+      "interprocess event, which must be recorded before the other process waits for it.";
+  if (allocation.freed_by != nullptr) {
+    cure =
+        "Put a barrier of NVSHMEM between the two, or a signal and its wait. On the host, a "
+        "barrier does not wait for kernels: synchronize first, or use "
+        "nvshmemx_barrier_all_on_stream.";
+  }
+  if (earlier.action == later.action)
+    cure += " If they should not meet at all, give each its own place.";
   return {"process-race",
           text("process ", words.process_of(later).value_or(0), " ", does(later),
                " memory that process ", words.process_of(earlier).value_or(0), " may still be ",
                doing(earlier)),
-          "A barrier or a message between the hosts does not wait for their GPUs. Let the one "
-          "process synchronize its stream before it tells the other, or order the two streams with "
-          "an interprocess event, which must be recorded before the other process waits for it.",
+          cure,
           {earlier, later}};
 }
 
@@ -70,7 +84,7 @@ std::optional<Finding> race_with_library(const Diagnosis& words, const Allocatio
   } else if (second.kind == ActivityKind::transfer) {
     found = race_with_transfer(words, later, earlier);
   } else if (first.stranger || second.stranger) {
-    found = race_between_processes(words, earlier, later);
+    found = race_between_processes(words, allocation, earlier, later);
   } else if (first.kind == ActivityKind::message) {
     found = race_with_message(words, earlier, later);
   } else if (second.kind == ActivityKind::message) {
@@ -84,12 +98,13 @@ std::optional<Finding> race_with_library(const Diagnosis& words, const Allocatio
 
 Finding race_with_open_message(const Diagnosis& words, const Side& message, const Side& use) {
   const std::string call = words.what_is(message);
-  return {"message-race",
-          text(subject(words, use), " ", does(use), " memory that ", call, " may still be ",
-               doing(message)),
-          text("The buffer is MPI's from ", call, " until its request is complete. Call MPI_Wait ",
-               "first, or use a second buffer."),
-          {message, use}};
+  return {
+      "message-race",
+      text(subject(words, use), " ", does(use), " memory that ",
+           call == words.what_is(use) ? "another " : "", call, " may still be ", doing(message)),
+      text("The buffer is MPI's from ", call, " until its request is complete. Call MPI_Wait ",
+           "first, or use a second buffer."),
+      {message, use}};
 }
 
 void report_use_after_owners_free(Findings& findings, const Allocation& allocation,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/join.hpp>
+#include <set>
+#include <tuple>
 
 #include "support/text.hpp"
 
@@ -13,13 +15,26 @@ namespace {
   std::vector<Side> sides = standstill.running;
   sides.insert(sides.end(), standstill.hosts.begin(), standstill.hosts.end());
   const Diagnosis& words = findings.words();
+  // A call that starts work and waits for it is there twice.
+  std::set<std::tuple<std::optional<int>, int, std::string, std::string>> listed;
+  words.prepare_places({{.kind = "", .message = "", .cure = "", .sides = sides}});
+  std::erase_if(sides, [&](const Side& side) {
+    const bool is_new =
+        listed
+            .emplace(words.process_of(side), words.journal()[side.activity].host_thread,
+                     words.place_of(side.site).text(), side.call)
+            .second;
+    return !is_new && side.detail.empty();
+  });
   std::ranges::stable_sort(sides, {}, [&](const Side& side) { return words.process_of(side); });
 
   std::vector<std::string> advice;
   for (const int process : standstill.ended_processes)
     advice.push_back(text("Process ", process, " has ended."));
+  const bool cause_is_known = std::ranges::any_of(sides, &Side::is_the_cause);
   for (const Side& side : sides) {
-    if (!side.advice.empty() && std::ranges::count(advice, side.advice) == 0)
+    if (!side.advice.empty() && side.is_the_cause == cause_is_known &&
+        std::ranges::count(advice, side.advice) == 0)
       advice.push_back(side.advice);
   }
   if (advice.size() == standstill.ended_processes.size()) {

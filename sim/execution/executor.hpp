@@ -64,7 +64,9 @@ struct Executor {
   LocalArrays::Owner as_owner() const { return {block, view.thread}; }
   // The running thread, as a party to a finding.
   Side side(const std::string& action, Site site) const {
-    return races.side_in(view, action, site);
+    Side side = races.side_in(view, action, site);
+    side.call = library_call;
+    return side;
   }
 
   const Topology& topology;
@@ -97,6 +99,7 @@ struct Executor {
 
   Grid* grid = nullptr;
   Site launched_at = 0;
+  const char* library_call = "";  // For which the thread makes an access, if any.
   Block* block = nullptr;
   Viewpoint view{};
   Windows windows{};

@@ -53,6 +53,7 @@ void Grid::begin_turn() {
   executor_.stacks.prepare_host_thread();
   executor_.grid = this;
   executor_.launched_at = activity().site;
+  executor_.library_call = "";
   executor_.windows.count_into(gpu().counts);
   executor_.patience = executor_.pace.patience;
   gridDim = config().grid;
@@ -227,7 +228,8 @@ void Grid::add_ticks(History::Census& census) const {
 
 Side Grid::waiting_side() const {
   for (const auto& block : runnable_) {
-    if (auto side = block->spinning_side()) return *side;
+    const std::optional<Side> side = block->spinning_side();
+    if (side) return waits_.contains(side->site) ? waits_.at(side->site) : *side;
   }
   if (!at_grid_barrier_.empty()) return at_grid_barrier_.front()->side_at_barrier();
   return Side{"no room", activity().site, actor().activity};

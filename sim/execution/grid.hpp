@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "cost/kernel_cost.hpp"
@@ -97,6 +99,9 @@ class Grid {
   void note_progress() { moved_ = true; }
   void note_delay(double seconds) { longest_delay_ = std::max(longest_delay_, seconds); }
 
+  // What to say of a thread that spins at that site.
+  void describe_wait(Side side) { waits_[side.site] = std::move(side); }
+
   // Ends the kernel and all later work of its GPU. Called by one of its threads.
   [[noreturn]] void abort(cudaError_t error);
   bool interrupted() const { return error_ != cudaSuccess || gpu().paused_for == this; }
@@ -144,6 +149,7 @@ class Grid {
   Tick horizon_ = 1;
   std::vector<Allocation*> variables_;
   Footprint footprint_;
+  std::map<Site, Side> waits_;
 
   KernelCost cost_;
   double longest_delay_ = 0;

@@ -29,7 +29,8 @@ std::string Diagnosis::who_is(const Side& side) const {
     who += text(", host thread ", activity.host_thread);
   }
   const auto place = [this](Site site) { return place_of(site).text(); };
-  if (activity.kind == Activity::Kind::kernel && side.site != activity.site) {
+  if (activity.kind == Activity::Kind::kernel && side.site != activity.site &&
+      (side.gpu_thread || place(side.site) != place(activity.site))) {
     who += text(activity.in_graph() ? ", captured at " : ", launched at ", place(activity.site));
   }
   if (activity.in_graph()) {

@@ -32,11 +32,8 @@ void check_thread_access(const Caller& caller, const Span& span, bool writes) {
   if (span.bytes == 0) return;
   Executor& executor = machine().executor;
   Access access{address_of(span.start), span.bytes, writes, Style::plain, address_of(caller.code)};
-  const Target target = reach(executor, access);
-  if (target.allocation == nullptr) return;
-  target.window->count(span.bytes);
-  access.address = target.address;
-  if (executor.checking) record(executor, *target.allocation, access);
+  Allocation* allocation = reach_for_library(executor, caller, access);
+  if (allocation != nullptr && executor.checking) record(executor, *allocation, access);
 }
 
 std::uint64_t acquire_word(const Caller& caller, const void* address, unsigned bytes) {
@@ -58,6 +55,14 @@ std::uint64_t update_word(const Caller& caller, void* address, unsigned bytes, a
                      operand, second_operand, update, /*by_library=*/true});
   machine().transfers.vouch(address_of(address), vouched);
   return old;
+}
+
+void describe_wait(const Caller& caller, const Waiting& waiting) {
+  Side side = side_of_call(caller);
+  side.action = "waits";
+  side.detail = waiting.awaits;
+  side.advice = waiting.advice;
+  machine().executor.grid->describe_wait(std::move(side));
 }
 
 Moment moment_in_kernel(const Caller& caller) {

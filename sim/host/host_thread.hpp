@@ -106,6 +106,8 @@ struct HostThread {
   std::atomic<bool> entering = false;  // Queues for the simulator's lock.
   bool sleeping = false;               // Will wake by itself.
   bool polling = false;
+  // How often it asks about another process is chance, and must not show in modelled time.
+  int free_calls = 0;
   bool wants_a_lock = false;  // And may be spinning for it.
   bool seen_blocked = false;
   double cpu_seconds_when_first_awaited = -1;

@@ -4,7 +4,7 @@
 #include <climits>
 #include <cstddef>
 
-#include "cuda_runtime.h"
+#include <cuda_runtime.h>
 
 // Programs test for these.
 #define NCCL_H_

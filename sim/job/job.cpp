@@ -15,6 +15,7 @@ void Job::open() {
   if (is_open()) return;
   std::unique_ptr<Mailbox> box = Mailbox::create();
   own_ = box.get();
+  own_->profile().number = launchers_rank().value_or(-1);
   members_[self()] = std::move(box);
   publish_use();
 }
@@ -25,6 +26,7 @@ void Job::forget() {
   members_.clear();
   own_ = nullptr;
   roster_read_ = 0;
+  is_complete_ = false;
 }
 
 // Always in the same order, so that two who want them all cannot hold each other up.
@@ -103,12 +105,18 @@ const Mailbox* Job::find(Process process) const {
 void Job::place(int number, int node) {
   own_->profile().number = number;
   own_->profile().node = node;
+  is_complete_ = true;
   adapt_to_members();
 }
 
 int Job::number_of(Process process) const {
   const Mailbox* box = find(process);
-  if (box != nullptr && box->profile().number >= 0) return box->profile().number;
+  const int number = box != nullptr ? box->profile().number.load() : -1;
+  // The children of a launcher's process all have its number.
+  const auto has_it = [number](const auto& member) {
+    return member.second->profile().number == number;
+  };
+  if (number >= 0 && std::ranges::count_if(members_, has_it) == 1) return number;
   return static_cast<int>(std::distance(members_.begin(), members_.lower_bound(process)));
 }
 

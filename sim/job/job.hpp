@@ -44,7 +44,9 @@ class Job {
   const std::map<Process, std::unique_ptr<Mailbox>>& members() const { return members_; }
   const Mailbox* find(Process process) const;
 
+  // By MPI, which brings all processes together.
   void place(int number, int node);
+  bool is_complete() const { return is_complete_; }
   int node() const { return is_open() ? own_->profile().node.load() : 0; }
   // As diagnoses name it: its launcher's number, or else its place among the members.
   int number_of(Process process) const;
@@ -94,6 +96,7 @@ class Job {
   std::map<Process, std::unique_ptr<Mailbox>> members_;
   const Mailbox* own_ = nullptr;
   std::size_t roster_read_ = 0;
+  bool is_complete_ = false;
   GpuUse use_;
 
   std::uint64_t stalled_at_ = 0;

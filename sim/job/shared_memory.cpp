@@ -57,6 +57,7 @@ void SharedMemory::forget() {
   mapped_.clear();
   ever_offered_.clear();
   files_.clear();
+  unjudged_.clear();
 }
 
 // ---- Sharing ----
@@ -125,8 +126,10 @@ SharedMemory::Turn::Turn(SharedMemory& memory, bool has_work) {
 }
 
 void SharedMemory::publish(bool is_news) {
-  for (const auto& [owner, log] : std::exchange(logs_, {}))
+  for (const auto& [owner, log] : std::exchange(logs_, {})) {
     post_.send(owner, Topic::accesses, log.letter, is_news);
+    unjudged_[owner].clear();
+  }
   if (!is_in_use()) return;
 
   Writer signals;
@@ -134,6 +137,20 @@ void SharedMemory::publish(bool is_news) {
   if (signals.bytes.empty()) return;
   post_.send_to_others(
       Topic::signals, [&](Writer& out, Process) { out = signals; }, is_news);
+}
+
+// An owner reads its letters in order, so the answer to any request will do.
+bool SharedMemory::is_all_judged() {
+  for (auto& [owner, box] : unjudged_) {
+    if (box.empty()) box = request(owner, 0);
+  }
+  std::erase_if(unjudged_, [this](const auto& asked) {
+    const auto& [owner, box] = asked;
+    if (post_.letters_in(box).empty()) return !job_.find(owner)->is_alive();
+    post_.take(box, 0);
+    return true;
+  });
+  return unjudged_.empty();
 }
 
 // ---- Accesses ----

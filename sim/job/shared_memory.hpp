@@ -60,6 +60,8 @@ class SharedMemory {
 
   // Sends off the accesses and the signals so far. `is_news` unless they were mere polls.
   void publish(bool is_news);
+  // To be asked again and again: whether the owners have checked all that they were sent.
+  bool is_all_judged();
 
  private:
   using Key = std::pair<Process, std::uint32_t>;
@@ -92,6 +94,7 @@ class SharedMemory {
   std::map<std::uint32_t, Allocation*> ever_offered_;
   std::map<std::uint32_t, std::unique_ptr<SharedFile>> files_;
   std::map<Process, Log> logs_;
+  std::map<Process, std::string> unjudged_;  // With the box for its answer, once it has been asked.
   std::uint64_t requests_ = 0;
 };
 

@@ -107,7 +107,7 @@ void Translator::put_witness(Writer& out, Process to, const Witness& witness) {
        {&side.action, &side.call, &side.detail, &side.advice, &witness.name}) {
     out.put_text(*words);
   }
-  out.put(side.gpu_thread).put(witness.doing);
+  out.put(side.is_the_cause).put(side.gpu_thread).put(witness.doing);
   out.put(witness.process != 0 ? witness.process : job_.self());
   put_site(out, to, side.site);
   put_site(out, to, witness.issued_at);
@@ -118,6 +118,7 @@ Witness Translator::get_witness(Reader& in, Process from) {
   Side& side = witness.side;
   for (std::string* words : {&side.action, &side.call, &side.detail, &side.advice, &witness.name})
     *words = in.get_text();
+  side.is_the_cause = in.get<bool>();
   side.gpu_thread = in.get<std::optional<Side::GpuThread>>();
   witness.doing = in.get<Witness::Doing>();
   const auto process = in.get<Process>();

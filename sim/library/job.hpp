@@ -63,7 +63,8 @@ std::vector<Process> processes_of_job();
 
 // For a launcher's job: diagnoses name this process by `number`, and it has the GPUs of `node`.
 void place_process(int number, int node);
-bool has_launcher();
+// After that, no stranger is expected to join.
+bool job_is_complete();
 // Whether letters are all that orders the processes. If not, as at first, whatever the host of one
 // has waited for counts as over for all.
 void order_by_letters_alone(bool alone);
@@ -171,7 +172,7 @@ bool job_is_stuck();
 
 // For a rank on `gpu`: names a buffer that is another GPU's, pageable, too small or freed. Returns
 // whether work may touch it.
-bool check_gpu_buffer(const Span& span, int gpu);
+bool check_gpu_buffer(const Span& span, const char* action, int gpu);
 
 // The library has the buffers from this call on, apart from any thread or stream. If the loan
 // `outlasts_call`, the program's accesses to pageable ones are checked too.

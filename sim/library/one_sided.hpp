@@ -41,16 +41,17 @@ struct OneSidedCopy {
   bool is_immediate = false;  // It is over with the call, like the thread's own stores.
 };
 
-// Stands for the arrival of one copy.
+// Stands for the arrival of one copy, and of those that its thread has made at the same line.
 struct Receipt {
   std::uint32_t agent;
-  std::uint32_t slot;
+  std::uint32_t block;
+  std::uint32_t thread;
   std::uint32_t until;
 };
 
 // Gives none for a copy that needs none.
 std::optional<Receipt> start_transfer(const Caller& caller, const OneSidedCopy& copy);
-// Both concern the copies that were started before this call, by any thread of this process.
+// Both concern the copies of this process whose starts are ordered before the call.
 void fence_transfers();
 void complete_transfers();
 
@@ -69,6 +70,9 @@ std::uint64_t acquire_word(const Caller& caller, const void* address, unsigned b
 std::uint64_t update_word(const Caller& caller, void* address, unsigned bytes,
                           __manygpu::abi::Update update, std::uint64_t operand,
                           std::uint64_t second_operand, const Vouched& vouched);
+
+// For the diagnosis of a deadlock, before the thread polls.
+void describe_wait(const Caller& caller, const Waiting& waiting);
 
 Moment moment_in_kernel(const Caller& caller);
 void warn_in_kernel(const Caller& caller, const char* kind, const std::string& message,

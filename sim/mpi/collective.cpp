@@ -43,7 +43,16 @@ std::vector<sim::Span> spans_of(const std::vector<Buffer>& buffers) {
   std::vector<sim::Span> spans;
   for (const Buffer& buffer : buffers) {
     if (!seen.emplace(buffer.start, buffer.count).second) continue;
-    for (const sim::Span& span : buffer.spans()) spans.push_back(span);
+    for (const sim::Span& span : buffer.spans()) {
+      const bool adjoins =
+          !spans.empty() &&
+          static_cast<const char*>(spans.back().start) + spans.back().bytes == span.start;
+      if (adjoins) {
+        spans.back().bytes += span.bytes;
+      } else {
+        spans.push_back(span);
+      }
+    }
   }
   return spans;
 }
@@ -148,7 +157,8 @@ sim::Waiting Collective::waiting() const {
 }
 
 // As a tree, whose every step crosses the slowest link.
-void Collective::take_time() {
+void Collective::take_effect() {
+  if (comm_ == nullptr) return;
   const bool there_and_back = own_.op != index_of(MPI_OP_NULL) && own_.root == no_root;
   const double steps = std::ceil(std::log2(comm_->size()));
   const double bytes = static_cast<double>(bytes_) * (there_and_back ? 2 : 1);
@@ -169,11 +179,6 @@ void Collective::take_time() {
       start(), {"MPI", "collective", box_, bytes_, sim::time_of(start()), last_start + seconds});
 }
 
-int Collective::finish(MPI_Request* handle, MPI_Status* status) {
-  if (comm_ != nullptr) take_time();
-  return handle != nullptr ? PMPI_Wait(handle, status) : MPI_SUCCESS;
-}
-
 int collective(MPI_Comm comm, const Shape& shape, const std::function<int()>& real) {
   const auto part = Collective::begin(comm, shape, /*outlasts_call=*/false);
   const auto ask = [&] {
@@ -182,7 +187,7 @@ int collective(MPI_Comm comm, const Shape& shape, const std::function<int()>& re
   };
   sim::wait_until(ask, [&] { return part->waiting(); });
   const int result = blocking(real);
-  part->finish(nullptr, nullptr);
+  part->settle();
   return result;
 }
 

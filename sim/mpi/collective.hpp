@@ -36,7 +36,6 @@ class Collective final : public Operation {
 
   sim::Outlook outlook() override;
   sim::Waiting waiting() const override;
-  int finish(MPI_Request* handle, MPI_Status* status) override;
 
  private:
   struct Terms {
@@ -48,7 +47,7 @@ class Collective final : public Operation {
   };
 
   void check_letter(const sim::Letter& letter) const;
-  void take_time();
+  void take_effect() override;
 
   std::shared_ptr<Communicator> comm_;
   std::string box_;

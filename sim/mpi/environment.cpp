@@ -122,7 +122,7 @@ MANYGPU_MPI MPI_Finalize() {
   report_open_requests();
   collective(MPI_COMM_WORLD, {}, [] { return MPI_SUCCESS; });
   sim::while_waiting(nullptr);
-  settle_buffered_sends();
+  settle_messages();
   return blocking(PMPI_Finalize);
 }
 

@@ -44,6 +44,11 @@ Label label_of(const sim::Letter& letter) { return sim::Reader(letter.body).get<
 
 bool takes(int wanted, int given, int any) { return wanted == any || wanted == given; }
 
+// The real MPI refuses any other.
+bool is_valid(const Message& sent) {
+  return sent.buffer.count >= 0 && sent.buffer.type != MPI_DATATYPE_NULL && sent.tag >= 0;
+}
+
 struct Pending {
   int sender;
   std::size_t index;
@@ -67,8 +72,13 @@ sim::Waiting waiting_for(const Communicator* comm, int source, int tag) {
       "Each receive needs a send with its rank, tag and communicator. Where ranks exchange data, "
       "use MPI_Sendrecv, or start all with MPI_Irecv and MPI_Isend before waiting for any."};
   if (comm == nullptr) return waiting;
-  if (const auto other = first_letter(*comm, source, MPI_ANY_TAG)) {
+  const auto other = first_letter(*comm, source, MPI_ANY_TAG);
+  if (other && tag != MPI_ANY_TAG) {
     const sim::Letter& letter = sim::letters_in(box_of(*comm, other->sender))[other->index];
+    waiting.advice =
+        text("A message with tag ", label_of(letter).tag, " has been sent, but tag ", tag,
+             " is awaited. Give the send and its receive the same tag, or receive the "
+             "messages in the order in which they are sent.");
     waiting.near_miss = {"sends", letter.sent, text("with tag ", label_of(letter).tag)};
   }
   return waiting;
@@ -93,14 +103,14 @@ Send::Send(const Message& message, bool outlasts_call)
       comm_(find_communicator(message.comm)),
       label_{message.tag, traffic().sends++, message.buffer.contents(),
              sim::location_of_memory(message.buffer.start)} {
-  if (comm_ != nullptr && !comm_->has_rank(message.peer)) comm_ = nullptr;
+  if (comm_ != nullptr && (!comm_->has_rank(message.peer) || !is_valid(message))) comm_ = nullptr;
   if (comm_ == nullptr) return;
   sim::post(comm_->processes[message.peer], box_of(*comm_, comm_->rank), start(),
             sim::Writer().put(label_).bytes);
 }
 
 int Send::start_standard(MPI_Request* handle) {
-  if (label_.contents.bytes <= longest_buffered && message_.buffer.count >= 0)
+  if (label_.contents.bytes <= longest_buffered && is_valid(message_))
     return start_from_copy(handle);
   const auto& [buffer, peer, tag, comm] = message_;
   return PMPI_Issend(buffer.start, buffer.count, buffer.type, peer, tag, comm, handle);
@@ -148,8 +158,11 @@ int Send::abandon(MPI_Request* handle) {
 
 int Send::finish(MPI_Request* handle, MPI_Status* status) {
   if (buffered_) abandon(handle);
-  const int result = PMPI_Wait(handle, status);
-  if (comm_ == nullptr) return result;
+  return Operation::finish(handle, status);
+}
+
+void Send::take_effect() {
+  if (comm_ == nullptr) return;
 
   // The sender does not hear where the message went, and assumes a place like its own.
   const sim::Process peer = comm_->processes[message_.peer];
@@ -160,7 +173,6 @@ int Send::finish(MPI_Request* handle, MPI_Status* status) {
   if (bytes > longest_buffered) sim::spend_until(started + seconds);
   sim::add_to_trace(start(), {"MPI", "send", id_of(comm_->processes[comm_->rank], label_), bytes,
                               started, started + seconds, peer});
-  return result;
 }
 
 // ---- Receives ----
@@ -230,9 +242,8 @@ sim::Waiting Receive::waiting() const {
   return waiting;
 }
 
-int Receive::finish(MPI_Request* handle, MPI_Status* status) {
-  const int result = PMPI_Wait(handle, status);
-  if (!letter_) return result;
+void Receive::take_effect() {
+  if (!letter_) return;
   const Label label = label_of(*letter_);
   const std::size_t bytes = label.contents.bytes;
   const double posted = sim::time_of(start());
@@ -245,7 +256,6 @@ int Receive::finish(MPI_Request* handle, MPI_Status* status) {
   sim::spend_until(arrives);
   sim::add_to_trace(start(), {"MPI", "receive", id_of(letter_->from, label), bytes, posted,
                               std::max(arrives, sim::host_time()), letter_->from});
-  return result;
 }
 
 // ---- Both ----
@@ -292,9 +302,22 @@ sim::Waiting waiting_for(const Message& wanted) {
   return waiting_for(find_communicator(wanted.comm).get(), wanted.peer, wanted.tag);
 }
 
-void settle_buffered_sends() {
+void settle_messages() {
+  const auto world = find_communicator(MPI_COMM_WORLD);
+  const auto unread =
+      world != nullptr ? first_letter(*world, MPI_ANY_SOURCE, MPI_ANY_TAG) : std::nullopt;
+  if (world != nullptr && unread) {
+    sim::report_between(
+        "buffered-send", "a message is never received",
+        "The job ends only because MPI buffers a short message. Add its receive, or check its rank "
+        "and its tag.",
+        {{"sends", sim::letters_in(box_of(*world, unread->sender))[unread->index].sent},
+         {"ends", sim::this_moment()}});
+  }
   for (DetachedSend& send : traffic().detached) {
-    warn_of_buffering(send.unsafe);
+    int received = 0;
+    PMPI_Request_get_status(send.request, &received, MPI_STATUS_IGNORE);
+    if (received != 0) warn_of_buffering(send.unsafe);
     PMPI_Request_free(&send.request);
   }
 }

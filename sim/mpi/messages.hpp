@@ -43,6 +43,7 @@ class Send final : public Operation {
   int abandon(MPI_Request* handle) override;
 
  private:
+  void take_effect() override;
   bool gives_up_waiting();
 
   Message message_;
@@ -64,10 +65,11 @@ class Receive final : public Operation {
 
   sim::Outlook outlook() override;
   sim::Waiting waiting() const override;
-  int finish(MPI_Request* handle, MPI_Status* status) override;
 
  private:
   friend sim::Outlook move_messages();
+
+  void take_effect() override;
 
   // Returns whether a message may be on its way to it.
   bool find_letter(const std::vector<const Receive*>& earlier);
@@ -89,7 +91,7 @@ std::optional<sim::Letter> take_probed_letter(MPI_Comm comm, const MPI_Status& s
 sim::Outlook outlook_of_probe(const Message& wanted);
 sim::Waiting waiting_for(const Message& wanted);
 
-// Warns of a send that was buffered and never received.
-void settle_buffered_sends();
+// At the end: warns of what has worked only through buffering.
+void settle_messages();
 
 }  // namespace manygpu::mpi

@@ -133,6 +133,16 @@ bool Operation::is_complete(MPI_Status* status) const {
   return complete != 0;
 }
 
+void Operation::settle() {
+  if (!std::exchange(is_settled_, true)) take_effect();
+  give_back_buffers();
+}
+
+int Operation::finish(MPI_Request* handle, MPI_Status* status) {
+  settle();
+  return PMPI_Wait(handle, status);
+}
+
 int track(std::unique_ptr<Operation> operation, MPI_Request handle, int result) {
   if (result != MPI_SUCCESS || operation == nullptr) return result;
   operation->request = handle;
@@ -152,7 +162,9 @@ int wait_for(MPI_Request* handle, MPI_Status* status) {
 
 void report_open_requests() {
   std::vector<sim::Moment> starts;
-  for (const auto& [handle, operation] : requests().open) starts.push_back(operation->start());
+  for (const auto& [handle, operation] : requests().open) {
+    if (!operation->is_settled()) starts.push_back(operation->start());
+  }
   if (starts.empty()) return;
   const sim::Moment first = *std::min_element(
       starts.begin(), starts.end(),
@@ -226,6 +238,15 @@ MANYGPU_MPI MPI_Testsome(int count, MPI_Request* handles, int* finished, int* in
   Batch batch(count, handles, /*needs_all=*/false);
   *finished = 0;
   return batch.test() ? batch.finish_some(finished, indices, statuses) : MPI_SUCCESS;
+}
+
+MANYGPU_MPI MPI_Request_get_status(MPI_Request handle, int* done, MPI_Status* status) {
+  const LockedCall call(__func__);
+  *done = Batch(1, &handle, /*needs_all=*/true).test() ? 1 : 0;
+  if (*done == 0) return MPI_SUCCESS;
+  if (auto* operation = manygpu::mpi::find_operation(handle)) operation->settle();
+  int really_done = 0;  // A buffered send is not.
+  return PMPI_Request_get_status(handle, &really_done, status);
 }
 
 MANYGPU_MPI MPI_Startall(int count, MPI_Request* handles) {

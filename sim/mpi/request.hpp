@@ -33,20 +33,26 @@ class Operation {
   virtual void note_start() const {}
   virtual sim::Outlook outlook() = 0;
   virtual sim::Waiting waiting() const = 0;
-  // Once it is over: completes the program's request.
-  virtual int finish(MPI_Request* handle, MPI_Status* status) = 0;
+  // Once it is over, and the program knows: takes its time and its order, and frees the buffers.
+  void settle();
+  bool is_settled() const { return is_settled_; }
+  // The same, and completes the program's request.
+  virtual int finish(MPI_Request* handle, MPI_Status* status);
   // The program will never wait for it.
   virtual int abandon(MPI_Request* handle) { return PMPI_Request_free(handle); }
 
   MPI_Request request = MPI_REQUEST_NULL;  // The real one.
 
  protected:
+  virtual void take_effect() = 0;
+
   // Whether the real request is complete. That makes MPI progress, and frees nothing.
   bool is_complete(MPI_Status* status = MPI_STATUS_IGNORE) const;
 
  private:
   std::optional<sim::Loan> loan_;
   sim::Moment start_;
+  bool is_settled_ = false;
 };
 
 // Once the real call has started it, with this `result`.

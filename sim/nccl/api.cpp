@@ -27,10 +27,10 @@ ncclResult_t queue(const char* name, const Terms& terms, const void* from, void*
     Call call{terms, from, to, communicator_of(handle), stream, sim::this_moment()};
     require_valid(terms, *call.comm);
     check(sim::check_stream_of_rank(stream, call.comm->gpu));
-    for (const sim::Span& buffer : {call.source(), call.target()}) {
-      if (buffer.bytes > 0 && !sim::check_gpu_buffer(buffer, call.comm->gpu))
-        call.has_sound_buffers = false;
-    }
+    const auto is_sound = [&](const sim::Span& buffer, const char* action) {
+      return buffer.bytes == 0 || sim::check_gpu_buffer(buffer, action, call.comm->gpu);
+    };
+    call.has_sound_buffers = is_sound(call.source(), "read") && is_sound(call.target(), "write");
     add_call(std::move(call));
   };
   return entry(name, [&] { in_group(add); });
@@ -56,7 +56,7 @@ void await_launches(const Communicator& comm) {
 // Registering only saves the real library a copy.
 void* register_buffer(ncclComm_t handle, void* buffer, std::size_t bytes) {
   const auto comm = communicator_of(handle);
-  require(sim::check_gpu_buffer({buffer, bytes}, comm->gpu), ncclInvalidArgument,
+  require(sim::check_gpu_buffer({buffer, bytes}, "use", comm->gpu), ncclInvalidArgument,
           "The buffer is not within one allocation of the communicator's GPU.");
   comm->registered.insert(buffer);
   return buffer;

@@ -130,11 +130,11 @@ const char* Founding::check_greetings() const {
   return nullptr;
 }
 
-// Without a launcher, the simulator learns of a process only when that calls. So a wait for one is
+// Without MPI, the simulator learns of a process only when that calls. So a wait for one is
 // no deadlock at first.
 bool Founding::may_be_joined_by_strangers() const {
   using namespace std::chrono_literals;
-  if (!maker_of_id_ || sim::has_launcher()) return false;
+  if (!maker_of_id_ || sim::job_is_complete()) return false;
   const bool seems_alone = sim::processes_of_job().size() == 1 && !has_children();
   return std::chrono::steady_clock::now() - began_ < (seems_alone ? 5s : 60s);
 }

@@ -98,8 +98,8 @@ constexpr Type type_of(const char* name) {
 constexpr std::array types{type_of<std::int8_t>("ncclInt8"),   type_of<std::uint8_t>("ncclUint8"),
                            type_of<std::int32_t>("ncclInt32"), type_of<std::uint32_t>("ncclUint32"),
                            type_of<std::int64_t>("ncclInt64"), type_of<std::uint64_t>("ncclUint64"),
-                           type_of<Narrow<10>>("ncclHalf"),    type_of<float>("ncclFloat"),
-                           type_of<double>("ncclDouble"),      type_of<Narrow<7>>("ncclBfloat16")};
+                           type_of<Narrow<10>>("ncclFloat16"), type_of<float>("ncclFloat32"),
+                           type_of<double>("ncclFloat64"),     type_of<Narrow<7>>("ncclBfloat16")};
 
 }  // namespace
 

@@ -158,8 +158,9 @@ sim::Waiting Exchange::waiting(bool is_in_a_group) const {
                [this](int rank) { return delivered_.count(rank) == 0; });
   const Kind kind = call_.terms.kind;
   const char* advice =
-      "A collective waits for all ranks. Each has to reach it: queue it on all before the host "
-      "waits for any, and use several communicators in the same order everywhere.";
+      "A collective of NCCL waits for all ranks. Queue it on all of them before a host waits for "
+      "any, and keep the same order everywhere among the calls on several communicators, and those "
+      "of MPI.";
   if (!call_.terms.is_collective()) {
     advice = is_in_a_group
                  ? "Each ncclSend needs an ncclRecv on its peer, and each ncclRecv an ncclSend."

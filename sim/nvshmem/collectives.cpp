@@ -29,6 +29,9 @@ void sync_team(const Caller& caller, int number, const std::string& terms) {
     sim::update_word(caller, on_pe(caller, flags + own.pe, pe, "flag"), sizeof flag, nullptr, flag,
                      0, {});
   for (const int pe : team.pes) {
+    sim::describe_wait(caller, {sim::text("PE ", own.pe, ", for PE ", pe),
+                                "A barrier or a reduction waits for all PEs of its team, so each "
+                                "has to call it equally often."});
     std::uint64_t theirs = 0;
     while (theirs >> digest_bits < serial)
       theirs = sim::acquire_word(caller, flags + pe, sizeof flag);

@@ -1,6 +1,9 @@
 // Waits and tests, on words of this PE.
+#include <array>
 #include <cstdint>
+#include <optional>
 
+#include "library/text.hpp"
 #include "nvshmem/thread.hpp"
 
 namespace __manygpu::nvshmem {
@@ -64,11 +67,24 @@ class Watch {
                     in_order(condition_.value, type));
   }
 
+  void describe_wait() {
+    if (described_ == last_seen) return;
+    described_ = last_seen;
+    constexpr std::array signs{"==", "!=", ">", "<=", "<", ">="};
+    const auto value = static_cast<std::int64_t>(condition_.value);
+    sim::describe_wait(
+        caller_, {sim::text("PE ", world().pe, ", for a value ", signs.at(condition_.comparison),
+                            " ", value, "; it is ", last_seen),
+                  "No PE will send that signal. Check its PE and its value, and that it is "
+                  "sent before its sender waits."});
+  }
+
   std::uint64_t last_seen = 0;
 
  private:
   const Caller& caller_;
   const Condition& condition_;
+  std::optional<std::uint64_t> described_;
 };
 
 }  // namespace
@@ -77,8 +93,7 @@ std::uint64_t wait_for_all(Call call, Condition condition) {
   const auto wait = [=](const Caller& caller) {
     Watch watch(caller, condition);
     for (std::size_t index = 0; index < condition.count; ++index) {
-      while (watch.is_watched(index) && !watch.holds_for(index)) {
-      }
+      while (watch.is_watched(index) && !watch.holds_for(index)) watch.describe_wait();
     }
     return watch.last_seen;
   };
@@ -99,9 +114,10 @@ std::size_t wait_for_any(Call call, Condition condition) {
     bool watches_any = false;
     for (std::size_t index = 0; index < condition.count; ++index)
       watches_any = watches_any || watch.is_watched(index);
-    std::size_t found = SIZE_MAX;
-    while (watches_any && found == SIZE_MAX) found = watch.first_that(/*meets=*/true);
-    return found;
+    for (;; watch.describe_wait()) {
+      const std::size_t found = watch.first_that(/*meets=*/true);
+      if (found != SIZE_MAX || !watches_any) return found;
+    }
   });
 }
 

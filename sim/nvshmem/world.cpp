@@ -103,13 +103,15 @@ std::vector<std::string> meet_all(const std::string& terms, const std::string& g
     const int pe = in.get<int>();
     const std::string theirs(in.get_text());
     if (theirs != terms || sim::call_at(letter.sent) != sim::call_at(call)) {
-      sim::report_between("collective-mismatch",
-                          text("PEs ", std::min(pe, own.pe), " and ", std::max(pe, own.pe),
-                               " disagree on a collective call"),
-                          "All PEs allocate and free in the same order, with the same sizes: that "
-                          "is what makes the "
-                          "heap symmetric. Where their shares differ, allocate the largest on all.",
-                          {{"calls", call, terms}, {"calls", letter.sent, theirs}});
+      sim::report_between(
+          "collective-mismatch",
+          text("PEs ", std::min(pe, own.pe), " and ", std::max(pe, own.pe), " disagree on ",
+               sim::call_at(letter.sent) != sim::call_at(call) ? "which call comes next"
+                                                               : "a symmetric allocation"),
+          "All PEs allocate and free in the same order, with the same sizes: that "
+          "is what makes the "
+          "heap symmetric. Where their shares differ, allocate the largest on all.",
+          {{"calls", call, terms}, {"calls", letter.sent, theirs}});
       give_up("The PEs make different collective calls.");
     }
     gifts[pe] = in.get_text();

@@ -69,6 +69,7 @@ void Facts::join_others(const Facts& other, Agent agent) {
   };
   copy(0, own_begin);
   copy(own_end, other.facts_.size());
+  if (facts_.size() > many_facts) coarsen();
 }
 
 void Facts::drop_implied() {

@@ -1,6 +1,7 @@
 #include "process/lifetime.hpp"
 
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
@@ -27,13 +28,23 @@ void run_queued_work(Machine& sim, bool succeeded) {
   sim.scheduler.drain(entry, /*must_finish=*/succeeded);
 }
 
+// Its last accesses to another process's memory may yet turn out to be a mistake.
+void await_verdict_of_owners(Machine& sim, Entry& entry) {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 5s;
+  for (;; entry.sleep_for(1ms)) {
+    sim.partners.post.collect();
+    if (sim.partners.memory.is_all_judged() || std::chrono::steady_clock::now() > deadline) return;
+  }
+}
+
 void conclude(bool succeeded) {
   Machine& sim = machine();
   run_queued_work(sim, succeeded);
   end_if_interrupted();
   std::optional<Entry> entry;
   if (!locals.inside) entry.emplace(sim.hosts);
-  if (entry) sim.partners.post.collect();
+  if (entry && sim.partners.job.is_open()) await_verdict_of_owners(sim, *entry);
   sim.executor.stop_hooks();
   if (succeeded) {
     for (const auto& check : sim.checks) check->program_ended();

@@ -75,7 +75,8 @@ void advise_on_bouncing_pages(const Run& run, std::vector<Finding>& advice) {
 
 std::vector<Finding> advice_on(const Run& run, const Ledger& ledger) {
   std::vector<Finding> advice;
-  advise_on_idle_gpus(ledger.work, run.topology.gpus(), advice);
+  // In a job, the other GPUs are for the other processes.
+  if (!run.journal().job) advise_on_idle_gpus(ledger.work, run.topology.gpus(), advice);
   advise_on_serial_gpus(ledger.work, run.topology.gpus(), advice);
   advise_on_pageable_copies(run.words(), ledger, advice);
   advise_on_bouncing_pages(run, advice);

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -33,14 +32,6 @@ bool written_in_place(const std::string& path) {
   return fs::exists(status) && !fs::is_regular_file(status);
 }
 
-// Which of the processes that mpirun or srun started this is, if any.
-std::optional<long> process_rank() {
-  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
-    if (const char* value = std::getenv(name)) return std::strtol(value, nullptr, 10);
-  }
-  return std::nullopt;
-}
-
 std::string numbered(const std::string& path, long process) {
   if (path.empty() || process <= 0 || written_in_place(path)) return path;
   return fs::path(path).replace_extension(text(process, fs::path(path).extension().string()));
@@ -48,7 +39,7 @@ std::string numbered(const std::string& path, long process) {
 
 void prepare(const char* setting, std::string& path) {
   if (path.empty()) return;
-  path = numbered(fs::absolute(path), process_rank().value_or(0));
+  path = numbered(fs::absolute(path), launchers_rank().value_or(0));
   const std::string needed =
       written_in_place(path) ? path : (fs::path(path).parent_path() / "").string();
   std::error_code ignored;
@@ -86,7 +77,7 @@ bool write_outputs(const Run& run) {
   std::fflush(stdout);
   // Without a launcher, a process learns its number only when it meets others.
   const auto& job = run.journal().job;
-  const int process = job && !process_rank() ? job->process : 0;
+  const int process = job && !launchers_rank() ? job->process : 0;
   const bool reported = write("report", numbered(run.settings.report, process), json_report, run);
   if (run.journal().trace_is_cut()) print_error(run.words().of("note", note_on_cut_trace()));
   return write("trace", numbered(run.settings.trace, process), json_trace, run) && reported;

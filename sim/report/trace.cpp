@@ -142,8 +142,25 @@ class Tracer {
 
  private:
   void add_mistake(const Finding& mistake) {
-    for (const Side& side : mistake.sides) blame_[side.activity] = mistake.kind;
+    for (const Side& side : mistake.sides) {
+      blame_[side.activity] = mistake.kind;
+      add_blamed_call(side, mistake.kind);
+    }
     events_.add_instant(mistake.kind, "mistake", end_, {{"message", mistake.message}});
+  }
+
+  // A library's call gets its slice when it ends, which one at fault never does.
+  void add_blamed_call(const Side& side, const std::string& kind) {
+    const std::string call = run_.words().what_is(side);
+    const char* library = call.starts_with("MPI_")      ? "MPI"
+                          : call.starts_with("nccl")    ? "NCCL"
+                          : call.starts_with("nvshmem") ? "NVSHMEM"
+                                                        : nullptr;
+    if (library == nullptr || run_.journal()[side.activity].stranger) return;
+    Json args = places_.args_for(side.site);
+    args.update({{"mistake", kind}, {"unfinished", true}});
+    events_.add(message_lane(library),
+                {call, "call", end_ - latencies_.kernel, end_, std::move(args)});
   }
 
   // A range that was never popped has no length in the journal. Here it covers what it holds.

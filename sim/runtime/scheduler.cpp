@@ -303,6 +303,8 @@ void Scheduler::poll(Entry& entry, const char* what) {
 void Scheduler::poll(Entry& entry, const Describe& side) {
   HostThread& thread = entry.thread();
   thread.polling = true;
+  constexpr int calls_in_a_polling_loop = 4;
+  if (platform_.partners.job.members().size() > 1) thread.free_calls = calls_in_a_polling_loop;
   if (thread.state == HostThread::State::running) thread.state = HostThread::State::absent;
   Progress progress = round();
   while (platform_.findings.suspicion().pending() != nullptr) progress = round();

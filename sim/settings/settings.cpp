@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
+#include <cstdlib>
 #include <map>
 #include <numeric>
 #include <stdexcept>
@@ -188,6 +189,14 @@ Settings parse_settings(std::string_view list) {
   if (settings.mig) settings.peer = PeerLinks::none;
   require_faults_possible(settings);
   return settings;
+}
+
+std::optional<int> launchers_rank() {
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
+    if (const char* value = std::getenv(name))
+      return static_cast<int>(std::strtol(value, nullptr, 10));
+  }
+  return std::nullopt;
 }
 
 std::vector<int> visible_gpus(const char* list, int gpus) {

@@ -51,6 +51,9 @@ bool joins(PeerLinks links, int one, int other);
 // Throws std::invalid_argument, which names the setting and what it takes.
 Settings parse_settings(std::string_view list);
 
+// Which of the processes that mpirun or srun started this is, if any.
+std::optional<int> launchers_rank();
+
 // The GPUs that the program sees, in its order. As in CUDA, the list ends at the first entry that
 // names no GPU, and naming one twice hides them all. `list` is null where the variable is unset.
 std::vector<int> visible_gpus(const char* list, int gpus);
