@@ -4,11 +4,52 @@ file(GLOB units RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.cu)
 list(TRANSFORM units REPLACE "\\.cu$" "")
 set(flags_of_host_idioms -std=c++20 -Xcompiler -fopenmp)
 set(flags_of_host_threads -Xcompiler -fopenmp)
+set(flags_of_nccl -lnccl)
+set(flags_of_nccl_jobs -lnccl)
+set(flags_of_nvshmem -rdc=true -lnvshmem_host -lnvshmem_device)
 set(flags_of_transforms -lcufft)
+
+# These start jobs of several processes, which takes long: their sweeps are shorter, and all `full`.
+set(job_units ipc mpi nccl_jobs nvshmem)
+
+# leave_out_units(<reason> <unit>...)
+macro(leave_out_units reason)
+  foreach(unit ${ARGN})
+    if(unit IN_LIST units)
+      list(REMOVE_ITEM units ${unit})
+      manygpu_leave_out(mistakes.${unit} "${reason}")
+    endif()
+  endforeach()
+endmacro()
+
+if(MPI_CXX_FOUND)
+  foreach(unit IN LISTS job_units)
+    set(compiler_of_${unit} "${MPI_CXX_COMPILER}")
+  endforeach()
+else()
+  leave_out_units("MPI is missing" mpi nccl_jobs nvshmem)
+  manygpu_leave_out(mistakes.ipc.with_mpi "MPI is missing")
+  set(flags_of_ipc -DWITHOUT_MPI)
+endif()
+if(MANYGPU_BACKEND STREQUAL "cuda")
+  include(../conformance/find_nvshmem.cmake)
+  list(APPEND flags_of_nccl "-I${NCCL_INCLUDE_DIR}")
+  list(APPEND flags_of_nccl_jobs "-I${NCCL_INCLUDE_DIR}")
+  list(APPEND flags_of_nvshmem "-I${NVSHMEM_INCLUDE_DIR}")
+endif()
+if(NOT TARGET manygpu_nccl)
+  leave_out_units("NCCL is missing" nccl nccl_jobs)
+endif()
+if(NOT TARGET manygpu_nvshmem)
+  leave_out_units("NVSHMEM is missing" nvshmem)
+endif()
 
 # For real GPUs they are only compiled: some of them would hang one.
 if(NOT COMMAND manygpu_sim_program)
   foreach(unit IN LISTS units)
+    if(compiler_of_${unit})
+      list(APPEND flags_of_${unit} -ccbin "${compiler_of_${unit}}")
+    endif()
     add_test(NAME mistakes.${unit}.compiles
              COMMAND "${CMAKE_CUDA_COMPILER}" -arch=sm_75 ${flags_of_${unit}} -c -o ${unit}.o
                      "${CMAKE_CURRENT_SOURCE_DIR}/${unit}.cu")
@@ -28,6 +69,8 @@ endif()
 
 add_library(catalogue_program STATIC program.cpp)
 target_compile_options(catalogue_program PRIVATE ${MANYGPU_WARNINGS} -O0)
+target_compile_definitions(catalogue_program PRIVATE
+                           "LAUNCHER=\"${PROJECT_SOURCE_DIR}/tools/launch.sh\"")
 target_link_libraries(catalogue_program PUBLIC nlohmann_json::nlohmann_json)
 
 add_executable(catalogue_test catalogue_test.cpp)
@@ -43,22 +86,36 @@ else()
 endif()
 
 function(add_catalogue_test name program)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SEEDS;LABELS")
-  add_test(NAME ${name} COMMAND catalogue_test --gtest_brief=1
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "OPTIONS;SEEDS;LABELS")
+  add_test(NAME ${name} COMMAND catalogue_test --gtest_brief=1 ${arg_OPTIONS}
                                 "${CMAKE_BINARY_DIR}/bin/${program}" ${arg_SEEDS})
   set_tests_properties(${name} PROPERTIES LABELS "mistakes;${arg_LABELS}" TIMEOUT 600)
 endfunction()
 
 foreach(unit IN LISTS units)
-  manygpu_sim_program(mistakes_${unit} ${unit}.cu FLAGS ${flags_of_${unit}})
-  add_catalogue_test(mistakes.${unit} mistakes_${unit} SEEDS 0)
-  add_catalogue_test(mistakes.${unit}.seeds mistakes_${unit} SEEDS 1 2 3 4 5 6 LABELS full)
+  set(program mistakes_${unit})
+  manygpu_sim_program(${program} ${unit}.cu FLAGS ${flags_of_${unit}}
+                      COMPILER ${compiler_of_${unit}})
+  if(unit IN_LIST job_units)
+    add_catalogue_test(mistakes.${unit} ${program} OPTIONS --no-sweep SEEDS 0)
+    add_catalogue_test(mistakes.${unit}.seeds ${program} SEEDS 1 LABELS full)
+  else()
+    add_catalogue_test(mistakes.${unit} ${program} SEEDS 0)
+    add_catalogue_test(mistakes.${unit}.seeds ${program} SEEDS 1 2 3 4 5 6 LABELS full)
+  endif()
 endforeach()
 
 if(NOT MANYGPU_SECOND_COMPILER)
   message(STATUS "There is no second compiler: the catalogue of mistakes runs under one")
   return()
 endif()
+
+# Open MPI's and MPICH's wrappers take their compiler from the environment.
+set(second_mpicxx "${CMAKE_CURRENT_BINARY_DIR}/second/mpicxx")
+file(GENERATE OUTPUT "${second_mpicxx}" CONTENT "#!/bin/sh
+export OMPI_CXX='${MANYGPU_SECOND_COMPILER}' MPICH_CXX='${MANYGPU_SECOND_COMPILER}'
+exec '${MPI_CXX_COMPILER}' \"$@\"
+" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 
 # The second compiler's programs are built by a test, so that only the full run pays for them.
 add_custom_target(mistakes_second_compiler)
@@ -68,11 +125,17 @@ set_tests_properties(mistakes.second_compiler.build PROPERTIES
                      LABELS "mistakes;full;long" FIXTURES_SETUP second_compiler RUN_SERIAL TRUE)
 foreach(unit IN LISTS units)
   set(program mistakes_${unit}_second)
-  manygpu_sim_program(${program} ${unit}.cu FLAGS ${flags_of_${unit}}
-                      COMPILER "${MANYGPU_SECOND_COMPILER}")
+  set(compiler "${MANYGPU_SECOND_COMPILER}")
+  set(runs SEEDS 0 1)
+  if(compiler_of_${unit})
+    set(compiler "${second_mpicxx}")
+    set(runs OPTIONS --no-sweep SEEDS 2)
+  endif()
+  manygpu_sim_program(${program} ${unit}.cu FLAGS ${flags_of_${unit}} COMPILER "${compiler}")
   set_target_properties(${program} PROPERTIES EXCLUDE_FROM_ALL TRUE)
+  add_dependencies(${program} mistakes_${unit})  # For the libraries that it needs.
   add_dependencies(mistakes_second_compiler ${program})
-  add_catalogue_test(mistakes.${unit}.second_compiler ${program} SEEDS 0 1 LABELS full long)
+  add_catalogue_test(mistakes.${unit}.second_compiler ${program} ${runs} LABELS full long)
   set_tests_properties(mistakes.${unit}.second_compiler PROPERTIES
                        FIXTURES_REQUIRED second_compiler)
 endforeach()

@@ -35,6 +35,7 @@ struct Case {
   const char* settings;
   const char* file;
   bool (*run)(bool mended);
+  int processes = 1;  // Those that a launcher must start; see job.hpp.
 };
 
 inline std::vector<Case> cases;
@@ -45,7 +46,8 @@ struct Entry {
 
 inline int list_cases() {
   for (const Case& each : cases) {
-    std::printf("%s\t%s\t%s\t%s\n", each.name, each.kind, each.settings, each.file);
+    std::printf("%s\t%s\t%s\t%d\t%s\n", each.name, each.kind, each.settings, each.processes,
+                each.file);
   }
   return EXIT_SUCCESS;
 }

@@ -1,10 +1,13 @@
 // Runs every case of one program of the catalogue on the simulator, and judges its reports.
-// Usage: catalogue_test PROGRAM SEED...
+// Usage: catalogue_test [--no-sweep] PROGRAM SEED...
+// With --no-sweep the idioms run on one machine only, and no mistake runs under warn=all.
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
+#include <sstream>
+#include <string_view>
 #include <utility>
 
 #include "program.hpp"
@@ -28,11 +31,25 @@ std::string place(const json& entry) {
   return place(entry.value("file", ""), entry.value("line", 0));
 }
 
-void expect_clean(const Listing& /*listing*/, const Outcome& outcome) {
+bool all_have_reported(const Listing& listing, const Outcome& outcome) {
+  return outcome.report.is_object() &&
+         static_cast<int>(outcome.reports.size()) >= listing.processes;
+}
+
+int count_diagnoses(const std::string& output) {
+  std::istringstream lines(output);
+  int count = 0;
+  for (std::string line; std::getline(lines, line);) count += line.rfind("error: ", 0) == 0;
+  return count;
+}
+
+void expect_clean(const Listing& listing, const Outcome& outcome) {
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_EQ(outcome.output, "right answer\n");
+  std::string verdicts;
+  for (int process = 0; process < listing.processes; ++process) verdicts += "right answer\n";
+  EXPECT_EQ(outcome.output, verdicts);
   for (const char* list : {"mistakes", "warnings", "notes"}) {
-    EXPECT_EQ(outcome.report.at(list), json::array()) << list;
+    EXPECT_EQ(outcome.findings(list), json::array()) << list;
   }
 }
 
@@ -70,34 +87,48 @@ void expect_named(const Listing& listing, const Outcome& outcome, const json& mi
 
 void expect_mistake(const Listing& listing, const Outcome& outcome) {
   EXPECT_EQ(outcome.status, found_a_mistake);
+  EXPECT_EQ(count_diagnoses(outcome.output), 1);
   ASSERT_EQ(outcome.report.at("mistakes").size(), 1U);
+  for (const json& report : outcome.reports) {
+    EXPECT_EQ(report.at("mistakes"), outcome.report.at("mistakes"));
+  }
   expect_named(listing, outcome, outcome.report.at("mistakes").front());
 }
 
 void expect_warning(const Listing& listing, const Outcome& outcome) {
   EXPECT_EQ(outcome.status, outcome.output.find("wrong answer") == std::string::npos ? 0 : 1);
-  ASSERT_EQ(outcome.report.at("warnings").size(), 1U);
-  expect_named(listing, outcome, outcome.report.at("warnings").front());
+  const json warnings = outcome.findings("warnings");
+  ASSERT_EQ(warnings.size(), 1U);
+  expect_named(listing, outcome, warnings.front());
 }
 
 // Under warn=all. What follows the mistake may be a wrong answer, a failed call or a deadlock.
 void expect_to_go_on(const Listing& listing, const Outcome& outcome) {
-  for (const json& mistake : outcome.report.at("mistakes"))
+  for (const json& mistake : outcome.findings("mistakes"))
     EXPECT_EQ(mistake.at("kind"), "deadlock");
-  std::set<std::string> kinds;
-  std::set<std::set<std::string>> places;
-  for (const json& warning : outcome.report.at("warnings")) {
-    kinds.insert(warning.at("kind").get<std::string>());
-    if (warning.at("kind") != listing.kind) continue;
-    std::set<std::string> lines;
-    for (const json& side : warning.at("sides")) lines.insert(place(side));
-    EXPECT_TRUE(places.insert(lines).second) << "one place gets two warnings";
+  bool warned = false;
+  for (const json& report : outcome.reports) {
+    std::set<std::set<std::string>> places;
+    for (const json& warning : report.at("warnings")) {
+      if (warning.at("kind") != listing.kind) continue;
+      warned = true;
+      std::set<std::string> lines;
+      for (const json& side : warning.at("sides")) lines.insert(place(side));
+      EXPECT_TRUE(places.insert(lines).second) << "one place gets two warnings";
+    }
   }
-  EXPECT_EQ(kinds.count(listing.kind), 1U);
+  if (all_have_reported(listing, outcome)) {
+    EXPECT_TRUE(warned);
+  } else {
+    EXPECT_EQ(outcome.status, EXIT_FAILURE);
+    EXPECT_NE(outcome.output.find("[" + listing.kind + "]"), std::string::npos);
+  }
 }
 
 bool is_fatal(const std::string& kind) {
-  return kind == "deadlock" || kind == "division-by-zero" || kind == "stack-overflow";
+  const std::set<std::string> fatal{"collective-mismatch", "deadlock", "division-by-zero",
+                                    "message-mismatch", "stack-overflow"};
+  return fatal.count(kind) == 1;
 }
 
 // The case ends itself at the call that it checks.
@@ -129,8 +160,11 @@ class CaseTest : public testing::Test {
   void TestBody() override {
     for (const std::string& settings : trial_.settings) {
       const Outcome outcome = run_case(trial_.program, trial_.listing, trial_.mended, settings);
-      ASSERT_TRUE(outcome.report.is_object())
-          << "no report, and status " << outcome.status << ", under " << settings << ":\n"
+      // When a process fails by itself, the launcher kills the others before they can report.
+      const bool cut_short = trial_.judge == expect_to_go_on && trial_.listing.processes > 1;
+      ASSERT_TRUE(cut_short || all_have_reported(trial_.listing, outcome))
+          << "a report is missing, and the status is " << outcome.status << ", under " << settings
+          << ":\n"
           << outcome.output;
       trial_.judge(trial_.listing, outcome);
       ASSERT_FALSE(HasFailure()) << "under " << settings << " it printed:\n" << outcome.output;
@@ -140,7 +174,7 @@ class CaseTest : public testing::Test {
   Trial trial_;
 };
 
-void add_tests(const std::string& program, const std::vector<std::string>& seeds) {
+void add_tests(const std::string& program, const std::vector<std::string>& seeds, bool sweep) {
   std::vector<std::string> usual;
   std::vector<std::string> everywhere;
   for (const std::string& seed : seeds) {
@@ -149,7 +183,8 @@ void add_tests(const std::string& program, const std::vector<std::string>& seeds
   }
   for (const Listing& listing : list_cases(program)) {
     if (listing.kind.empty()) {
-      CaseTest::add("RaisesNoAlarm", {program, listing, false, everywhere, expect_clean});
+      const auto& settings = sweep && listing.settings.empty() ? everywhere : usual;
+      CaseTest::add("RaisesNoAlarm", {program, listing, false, settings, expect_clean});
       continue;
     }
     auto judge = listing.kind.rfind("cudaError", 0) == 0 ? expect_note : expect_mistake;
@@ -157,7 +192,7 @@ void add_tests(const std::string& program, const std::vector<std::string>& seeds
     if (listing.is_warning) judge = expect_warning;
     CaseTest::add("IsNamed", {program, listing, false, usual, judge});
     CaseTest::add("IsCleanWhenMended", {program, listing, true, usual, expect_clean});
-    if (judge == expect_mistake && !is_fatal(listing.kind)) {
+    if (sweep && judge == expect_mistake && !is_fatal(listing.kind)) {
       CaseTest::add("GoesOnAsAWarning",
                     {program, listing, false, {usual.front() + ",warn=all"}, expect_to_go_on});
     }
@@ -169,13 +204,16 @@ void add_tests(const std::string& program, const std::vector<std::string>& seeds
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  if (argc < 3) {
-    std::cerr << "usage: catalogue_test PROGRAM SEED...\n";
+  const bool sweep = argc < 2 || argv[1] != std::string_view("--no-sweep");
+  const int program = sweep ? 1 : 2;
+  if (argc < program + 2) {
+    std::cerr << "usage: catalogue_test [--no-sweep] PROGRAM SEED...\n";
     return 2;
   }
   // The cases count on the simulator's own number of GPUs, and on the threads that they ask for.
-  for (const char* name : {"CUDA_VISIBLE_DEVICES", "OMP_THREAD_LIMIT", "OMP_DYNAMIC"})
+  for (const char* name :
+       {"CUDA_VISIBLE_DEVICES", "MANYGPU_SIM_NODES", "OMP_THREAD_LIMIT", "OMP_DYNAMIC"})
     unsetenv(name);
-  catalogue::add_tests(argv[1], {argv + 2, argv + argc});
+  catalogue::add_tests(argv[program], {argv + program + 1, argv + argc}, sweep);
   return RUN_ALL_TESTS();
 }

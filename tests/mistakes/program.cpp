@@ -41,7 +41,7 @@ Outcome execute(std::vector<std::string> command) {
   close(ends[0]);
   int status = 0;
   waitpid(child, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, output, {}};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, output, {}, {}};
 }
 
 bool ends_with(const std::string& text, const std::string& end) {
@@ -82,6 +82,16 @@ std::vector<std::string> Listing::words_marked(const std::string& mark) const {
   return words;
 }
 
+nlohmann::json Outcome::findings(const char* list) const {
+  nlohmann::json all = nlohmann::json::array();
+  for (const nlohmann::json& each : reports) {
+    for (const nlohmann::json& finding : each.at(list)) {
+      if (std::find(all.begin(), all.end(), finding) == all.end()) all.push_back(finding);
+    }
+  }
+  return all;
+}
+
 std::vector<Listing> list_cases(const std::string& program) {
   const Outcome outcome = execute({program});
   if (outcome.status != 0 || outcome.output.empty()) {
@@ -92,6 +102,7 @@ std::vector<Listing> list_cases(const std::string& program) {
   for (Listing next; std::getline(lines, next.name, '\t');) {
     std::getline(lines, next.kind, '\t');
     std::getline(lines, next.settings, '\t');
+    lines >> next.processes >> std::ws;
     std::getline(lines, next.file);
     const std::string warning = "warning ";
     next.is_warning = next.kind.rfind(warning, 0) == 0;
@@ -102,11 +113,17 @@ std::vector<Listing> list_cases(const std::string& program) {
 }
 
 Outcome run_with_report(const std::vector<std::string>& command, const std::string& settings) {
-  const std::string report = "report-" + std::to_string(getpid()) + ".json";
-  setenv("MANYGPU_SIM", (settings + ",report=" + report).c_str(), 1);
+  const std::filesystem::path folder = "reports-" + std::to_string(getpid());
+  const std::filesystem::path first = folder / "report.json";
+  std::filesystem::create_directory(folder);
+  setenv("MANYGPU_SIM", (settings + ",report=" + first.string()).c_str(), 1);
   Outcome outcome = execute(command);
-  outcome.report = nlohmann::json::parse(std::ifstream(report), nullptr, false);
-  std::filesystem::remove(report);
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    auto report = nlohmann::json::parse(std::ifstream(file.path()), nullptr, false);
+    if (file.path() == first) outcome.report = report;
+    if (report.is_object()) outcome.reports.push_back(std::move(report));
+  }
+  std::filesystem::remove_all(folder);
   return outcome;
 }
 
@@ -114,6 +131,9 @@ Outcome run_case(const std::string& program, const Listing& listing, bool mended
                  const std::string& settings) {
   std::vector<std::string> command{program, listing.name};
   if (mended) command.emplace_back("mended");
+  if (listing.processes > 1) {
+    command.insert(command.begin(), {LAUNCHER, std::to_string(listing.processes)});
+  }
   return run_with_report(command, settings + "," + listing.settings);
 }
 

@@ -14,6 +14,7 @@ struct Listing {
   std::string settings;
   std::string file;
   bool is_warning = false;
+  int processes = 1;  // Those that a launcher starts. A case may also fork.
 
   // The lines of this case that end in the comment `mark`.
   std::set<int> lines_marked(const std::string& mark) const;
@@ -24,7 +25,13 @@ struct Listing {
 struct Outcome {
   int status;
   std::string output;     // Both stdout and stderr.
-  nlohmann::json report;  // Not an object if the run wrote none.
+  nlohmann::json report;  // The first process's. Not an object if it wrote none.
+
+  // Those of all processes that wrote one, in no order.
+  std::vector<nlohmann::json> reports;
+
+  // The entries of one list, such as "warnings", in all the reports, each once.
+  nlohmann::json findings(const char* list) const;
 };
 
 std::vector<Listing> list_cases(const std::string& program);

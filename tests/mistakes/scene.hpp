@@ -59,9 +59,10 @@ inline void finish() {
   }
 }
 
+// The newest goes first, so that a library outlives what it has allocated.
 inline void clear() {
   finish();
-  for (const Owned& each : owned) CHECK(each.release(each.handle));
+  for (; !owned.empty(); owned.pop_back()) CHECK(owned.back().release(owned.back().handle));
 }
 
 // Each of the three gives zeroed memory.
