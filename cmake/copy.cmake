@@ -20,6 +20,7 @@ endif()
 # The installed targets go by the names that they have where they are built.
 message(STATUS "Using the simulator in ${MANYGPU_INSTALLED}")
 include("${MANYGPU_INSTALLED}/lib/cmake/ManyGPU/ManyGPUTargets.cmake")
+include("${MANYGPU_INSTALLED}/lib/cmake/ManyGPU/ManyGPUNccl.cmake")
 add_executable(manygpu ALIAS ManyGPU::manygpu)
 if(MANYGPU_BACKEND STREQUAL "sim")
   add_executable(simcc ALIAS ManyGPU::simcc)

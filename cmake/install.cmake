@@ -41,15 +41,20 @@ add_dependencies(installable ${programs} ${libraries})
 # The libraries lie side by side in the build folder too.
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON
                       BUILD_WITH_INSTALL_RPATH ON)
+# A course of release 1 reads ManyGPUTargets.cmake, and would take a manygpu_nccl there for the real one.
+list(REMOVE_ITEM libraries manygpu_nccl)
 install(TARGETS ${programs} ${libraries} EXPORT ManyGPUTargets
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(TARGETS manygpu_nccl EXPORT ManyGPUNccl LIBRARY DESTINATION lib)
 # A header that an earlier installation had, and this one has not, must not be found.
 install(CODE [[file(REMOVE_RECURSE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/include/manygpu-sim")]])
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/sim/include/" DESTINATION include/manygpu-sim)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(ManyGPUConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(EXPORT ManyGPUTargets NAMESPACE ManyGPU:: DESTINATION lib/cmake/ManyGPU)
+foreach(targets ManyGPUTargets ManyGPUNccl)
+  install(EXPORT ${targets} NAMESPACE ManyGPU:: DESTINATION lib/cmake/ManyGPU)
+endforeach()
 install(FILES "${here}/ManyGPUConfig.cmake" "${here}/program.map"
               "${PROJECT_BINARY_DIR}/ManyGPUConfigVersion.cmake" DESTINATION lib/cmake/ManyGPU)
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION share/manygpu)

@@ -6,6 +6,7 @@ if(CMAKE_VERSION VERSION_LESS 3.22)
   return()
 endif()
 include("${CMAKE_CURRENT_LIST_DIR}/ManyGPUTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/ManyGPUNccl.cmake")
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.22)
@@ -33,7 +34,7 @@ function(_manygpu_link target)
                       "--for-linker=--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/program.map")
 endfunction()
 
-# manygpu_add_executable(<name> <source>... [OPENMP] [LIBRARIES cufft ...] [FLAGS ...])
+# manygpu_add_executable(<name> <source>... [OPENMP] [LIBRARIES cufft mpi nccl nvshmem ...] [FLAGS ...])
 # Makes the executable target <name>, whose sources simcc compiles, with FLAGS.
 function(manygpu_add_executable name)
   cmake_parse_arguments(PARSE_ARGV 1 arg OPENMP "" "LIBRARIES;FLAGS")
@@ -45,6 +46,17 @@ function(manygpu_add_executable name)
       message(FATAL_ERROR "This installation of ManyGPU has no library \"${library}\"")
     endif()
   endforeach()
+  if("nvshmem" IN_LIST arg_LIBRARIES)
+    list(APPEND arg_LIBRARIES mpi)
+  endif()
+  set(compiler "${CMAKE_CXX_COMPILER}")
+  set(system_libraries "")
+  if("mpi" IN_LIST arg_LIBRARIES)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI REQUIRED COMPONENTS CXX)
+    set(compiler "${MPI_CXX_COMPILER}")
+    set(system_libraries MPI::MPI_CXX)
+  endif()
   set(threading -pthread)
   if(arg_OPENMP)
     list(APPEND threading -fopenmp)
@@ -59,7 +71,7 @@ function(manygpu_add_executable name)
     list(LENGTH objects number)
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.${number}.o")
     add_custom_command(OUTPUT "${object}" DEPENDS ManyGPU::simcc "${source}" DEPFILE "${object}.d"
-                       COMMAND ManyGPU::simcc -ccbin "${CMAKE_CXX_COMPILER}" ${flags} ${arg_FLAGS}
+                       COMMAND ManyGPU::simcc -ccbin "${compiler}" ${flags} ${arg_FLAGS}
                                -MD -MF "${object}.d" -c -o "${object}" "${source}"
                        COMMENT "Compiling ${source} for the simulator"
                        COMMAND_EXPAND_LISTS VERBATIM)
@@ -69,6 +81,8 @@ function(manygpu_add_executable name)
   add_executable(${name} ${objects})
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_options(${name} PRIVATE ${threading})
+  # As a property, which leaves the caller free to use either form of target_link_libraries.
+  set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES ${system_libraries})
   _manygpu_link(${name} sim ${arg_LIBRARIES})
 endfunction()
 

@@ -13,3 +13,8 @@ if(TARGET ManyGPU::manygpu_cufft)
 endif()
 manygpu_add_executable(consumer main.cu other/main.cu OPENMP ${fft})
 target_link_libraries(consumer PRIVATE settings)
+
+if(TARGET ManyGPU::manygpu_mpi)
+  manygpu_add_executable(job job.cu LIBRARIES mpi nccl nvshmem)
+  set_target_properties(job PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
