@@ -1,9 +1,9 @@
-# Looks for MPI and, for real GPUs, NCCL. Both are optional.
+# Looks for MPI and, for real GPUs, NCCL. Both are optional. The simulator has an NCCL of its own.
 
 include("${CMAKE_CURRENT_LIST_DIR}/mpi.cmake")
 
 # manygpu_note_nccl(<lesson>)
-# Leaves the flags with which the runner builds NCCL into the student's program, if it was found.
+# Leaves the flags with which the runner builds NCCL into the student's program for real GPUs.
 function(manygpu_note_nccl lesson)
   set(flags "")
   if(NCCL_LIBRARY)

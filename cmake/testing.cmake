@@ -20,6 +20,9 @@ function(manygpu_allow_skip name)
   if("05" IN_LIST labels)
     list(APPEND needs counters)
   endif()
+  if("14" IN_LIST labels)
+    list(APPEND needs sharing)
+  endif()
   string(JOIN " " needs ${needs} ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "(^|\n)Test skipped: [^\n]"
                        ENVIRONMENT_MODIFICATION

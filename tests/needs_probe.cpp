@@ -1,5 +1,5 @@
 // Prints why this machine does not meet a need of a test, or nothing if it does.
-// Usage: needs_probe gpu|peers|managed|counters|papi
+// Usage: needs_probe gpu|peers|managed|sharing|counters|papi
 //
 // It shares no code with the programs under test, so that their mistakes cannot skip their tests.
 #include <cuda_runtime_api.h>
@@ -41,6 +41,15 @@ std::string lack_of_managed() {
     int concurrent = 1;
     cudaDeviceGetAttribute(&concurrent, cudaDevAttrConcurrentManagedAccess, gpu);
     if (concurrent == 0) return "a GPU has no concurrent managed access";
+  }
+  return "";
+}
+
+std::string lack_of_sharing() {
+  for (int gpu = 0; gpu < gpu_count(); ++gpu) {
+    int mode = cudaComputeModeDefault;
+    cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, gpu);
+    if (mode == cudaComputeModeExclusiveProcess) return "a GPU is in exclusive-process mode";
   }
   return "";
 }
@@ -95,13 +104,11 @@ std::string lack_of_papi() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, std::string (*)()> needs{{"gpu", lack_of_gpu},
-                                                       {"peers", lack_of_peers},
-                                                       {"managed", lack_of_managed},
-                                                       {"counters", lack_of_counters},
-                                                       {"papi", lack_of_papi}};
+  const std::map<std::string, std::string (*)()> needs{
+      {"gpu", lack_of_gpu},         {"peers", lack_of_peers},       {"managed", lack_of_managed},
+      {"sharing", lack_of_sharing}, {"counters", lack_of_counters}, {"papi", lack_of_papi}};
   if (argc != 2 || needs.count(argv[1]) == 0) {
-    std::fputs("usage: needs_probe gpu|peers|managed|counters|papi\n", stderr);
+    std::fputs("usage: needs_probe gpu|peers|managed|sharing|counters|papi\n", stderr);
     return 2;
   }
   std::fputs(needs.at(argv[1])().c_str(), stdout);

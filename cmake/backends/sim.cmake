@@ -15,15 +15,15 @@ target_compile_definitions(manygpu_runtime INTERFACE __MANYGPU_SIM__)
 target_link_libraries(manygpu_runtime INTERFACE manygpu_sim OpenMP::OpenMP_CXX)
 
 # manygpu_add_program(<name> <file.cu> [MPI] [LIBRARIES cufft ...])
-# Makes the target <name>, which builds bin/<name>.
+# Makes the target <name>, which builds bin/<name>. MPI brings NCCL too.
 function(manygpu_add_program name source)
   cmake_parse_arguments(PARSE_ARGV 2 arg MPI "" LIBRARIES)
   list(TRANSFORM arg_LIBRARIES PREPEND -l)
   list(JOIN MANYGPU_WARNINGS "," warnings)
-  set(compiler "")
+  set(cluster "")
   if(arg_MPI)
-    set(compiler COMPILER "${MPI_CXX_COMPILER}")
+    set(cluster -DMANYGPU_NCCL -lnccl COMPILER "${MPI_CXX_COMPILER}")
   endif()
-  manygpu_sim_program(${name} "${source}" ${compiler} FLAGS "-I${PROJECT_SOURCE_DIR}"
-                      "-Xcompiler=-fopenmp,${warnings}" ${arg_LIBRARIES})
+  manygpu_sim_program(${name} "${source}" FLAGS "-I${PROJECT_SOURCE_DIR}"
+                      "-Xcompiler=-fopenmp,${warnings}" ${arg_LIBRARIES} ${cluster})
 endfunction()

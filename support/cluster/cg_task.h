@@ -6,15 +6,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "common/backend.h"
 #include "support/cluster/nccl.h"
 #include "support/cluster/placement.h"
 #include "support/cluster/scatter.h"
 #include "support/sparse/cg_task.h"
-
-#if MANYGPU_SIMULATED
-#include "support/cluster/simulated_mpi.h"
-#endif
 
 namespace manygpu {
 
@@ -54,7 +49,7 @@ inline std::string choose_transport(const std::string& wish) {
     if (wish.empty()) return;
     stop(kCannotRun, "%s, or use --transport mpi",
          kHasNccl ? "NCCL needs a whole GPU for each process. Start fewer on each node"
-                  : "NCCL is not built in. Build for real GPUs with -DMANYGPU_NCCL and -lnccl");
+                  : "NCCL is not built in. Build with -DMANYGPU_NCCL and -lnccl");
   });
   if (kHasNccl && job_rank() == 0) {
     std::fputs("note: NCCL needs a whole GPU for each process, so the transport is mpi\n", stderr);

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <string>
 
 #include "common/status.h"
@@ -28,6 +29,10 @@ inline std::string node_name() {
   MPI_Get_processor_name(name, &length);
   return name;
 }
+
+// If set, it is asked when a step of together() has failed. If the machine is the cause, it says
+// how, and the job ends with kCannotRun. Otherwise it gives an empty text.
+inline std::function<std::string()> find_obstacle;
 
 namespace job_detail {
 
@@ -58,6 +63,11 @@ inline void agree(Status status, const char* message) {
   std::quick_exit(agreed);
 }
 
+inline void stop_together(Status status, const char* message) {
+  const std::string obstacle = status == kFailed && find_obstacle ? find_obstacle() : "";
+  agree(obstacle.empty() ? status : kCannotRun, obstacle.empty() ? message : obstacle.c_str());
+}
+
 }  // namespace job_detail
 
 // MPI, from here to the end of the scope.
@@ -85,7 +95,7 @@ class Job {
 // one message and not a thousand. All must call it, and the step itself must not talk to others.
 template <typename Step>
 void together(const Step& step) {
-  stop_handler = job_detail::agree;
+  stop_handler = job_detail::stop_together;
   step();
   stop_handler = job_detail::abort_job;
   job_detail::agree(kPassed, "");

@@ -12,6 +12,29 @@
 
 namespace manygpu {
 
+// How many processes, this one included, give the same text. All must call it.
+inline int count_alike(const std::string& mine) {
+  const size_t key = std::hash<std::string>()(mine);
+  std::vector<size_t> keys(job_size());
+  MPI_Allgather(&key, sizeof key, MPI_BYTE, keys.data(), sizeof key, MPI_BYTE, MPI_COMM_WORLD);
+  return static_cast<int>(std::count(keys.begin(), keys.end(), key));
+}
+
+// Explains a GPU that could not be opened, if processes had to share it and its mode forbids that.
+// With enough GPUs, the program has chosen the wrong one. The mode alone does not tell beforehand,
+// since under the Multi-Process Service (MPS) processes can share such a GPU.
+inline std::string exclusive_mode_obstacle(const std::vector<int>& listed, int on_my_node) {
+  if (cudaPeekAtLastError() != cudaErrorDevicesUnavailable) return "";
+  const std::vector<int> gpus = usable_gpus();
+  const bool must_share = listed.empty() ? on_my_node > static_cast<int>(gpus.size())
+                                         : ranks_on(listed[job_rank()], listed) > 1;
+  const bool exclusive = std::any_of(gpus.begin(), gpus.end(), [](int device) {
+    return attribute(cudaDevAttrComputeMode, device) == cudaComputeModeExclusiveProcess;
+  });
+  if (!must_share || !exclusive) return "";
+  return "processes would share a GPU, which exclusive-process mode forbids. Each needs its own";
+}
+
 // The launcher decides how many ranks there are, so --gpus and --devices can only agree with it.
 inline Options read_job_options(const Lesson& lesson, const Words& words, const Flags& own) {
   if (std::count(words.begin(), words.end(), "--help") > 0) {
@@ -30,6 +53,9 @@ inline Options read_job_options(const Lesson& lesson, const Words& words, const 
            job_size(), asked, asked);
     }
   });
+  find_obstacle = [listed = options.devices, on_my_node = count_alike(node_name())] {
+    return exclusive_mode_obstacle(listed, on_my_node);
+  };
   return options;
 }
 
@@ -46,14 +72,6 @@ struct Placement {
   int on_my_gpu = 0;
   bool any_gpu_shared = false;
 };
-
-// How many processes, this one included, give the same text. All must call it.
-inline int count_alike(const std::string& mine) {
-  const size_t key = std::hash<std::string>()(mine);
-  std::vector<size_t> keys(job_size());
-  MPI_Allgather(&key, sizeof key, MPI_BYTE, keys.data(), sizeof key, MPI_BYTE, MPI_COMM_WORLD);
-  return static_cast<int>(std::count(keys.begin(), keys.end(), key));
-}
 
 // A scheduler may show every process its GPU as number 0, and MIG instances of one card share a bus
 // id. Only the UUID tells GPUs apart. Simulated nodes repeat theirs, so the node is added.

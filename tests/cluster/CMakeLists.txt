@@ -35,14 +35,25 @@ endforeach()
 if(MANYGPU_BACKEND STREQUAL "sim")
   manygpu_sim_program(late_failure late_failure.cu COMPILER "${MPI_CXX_COMPILER}"
                       FLAGS "-I${PROJECT_SOURCE_DIR}")
-  foreach(case nccl_not_built_in one_visible_gpu_each mig_instances old_gpu own_rows_only
-               late_failure)
+  manygpu_sim_program(cluster_cg_without_nccl "${PROJECT_SOURCE_DIR}/solutions/14_cluster_cg/main.cu"
+                      COMPILER "${MPI_CXX_COMPILER}" FLAGS "-I${PROJECT_SOURCE_DIR}" -Xcompiler=-fopenmp)
+  foreach(case nccl_not_built_in default_transport one_visible_gpu_each mig_instances old_gpu
+               own_rows_only late_failure exclusive_mode)
     manygpu_job_test(${case})
   endforeach()
   foreach(case one_small_gpu gpu_breaks_down unlike_gpus two_nodes left_out_without_mpi)
     manygpu_job_test(${case} FULL)
   endforeach()
-elseif(NOT TARGET manygpu_nccl)
+  foreach(edition 1 2)
+    manygpu_job_test(check_in_exclusive_mode ${edition})
+    manygpu_job_test(check_on_exclusive_hardware ${edition} FULL)
+  endforeach()
+  foreach(case check_without_nccl check_finds_wrong_gpu_in_exclusive_mode)
+    manygpu_job_test(${case} FULL)
+  endforeach()
+endif()
+
+if(NOT TARGET manygpu_nccl)
   manygpu_leave_out(14_cluster_cg.nccl "NCCL is missing")
 else()
   foreach(processes 1 2 3)

@@ -133,8 +133,85 @@ test_named_launcher() {
 # The rest need the simulator's machines.
 
 test_nccl_not_built_in() {
-  expect 77 launch 2 "$cluster" --transport nccl
+  expect 77 launch 2 "$bin/cluster_cg_without_nccl" --transport nccl
   says_once "NCCL is not built in"
+  expect 0 launch 2 "$bin/cluster_cg_without_nccl" "${small[@]}"
+  says "transport mpi"
+  never_says "note"
+}
+
+test_default_transport() {
+  export MANYGPU_SIM=gpus=2
+  expect 0 launch 2 "$cluster" "${small[@]}"
+  says "transport nccl"
+  expect 0 launch 3 "$cluster" "${small[@]}"
+  says "NCCL needs a whole GPU for each process.* transport mpi"
+  expect 77 launch 3 "$cluster" "${small[@]}" --transport nccl
+  says_once "NCCL needs a whole GPU for each process"
+}
+
+# Here a process that opened a GPU besides its own would make another fail.
+test_exclusive_mode() {
+  export MANYGPU_SIM=gpus=3,exclusive=on
+  expect 0 launch 3 "$cluster" "${small[@]}" --transport nccl
+  expect 0 launch 3 "$cluster" "${small[@]}" --transport mpi --devices 2,0,1
+  MANYGPU_SIM_NODES=2 expect 0 launch 6 "$cluster" "${small[@]}"
+  expect 77 launch 6 "$cluster" "${small[@]}"
+  says_once "would share a GPU, which exclusive-process mode forbids"
+  expect 77 launch 2 "$cluster" "${small[@]}" --devices 1,1
+  says_once "exclusive-process mode"
+  MANYGPU_SIM+=,old=0 expect 77 launch 3 "$cluster" "${small[@]}"
+  says_once "exclusive-process mode"
+}
+
+# usage: solve_edition EDITION
+solve_edition() {
+  local folder=$project/solutions
+  (($1 == 2)) || folder+=/editions/$1
+  lay_out 14_cluster_cg
+  cp "$folder/14_cluster_cg/main.cu" lessons/14_cluster_cg/
+}
+
+check_on_simulator() { "$bin/manygpu" --simcc "$bin/simcc" check 14; }
+
+# simcc stands in for nvcc, and the machine that MANYGPU_SIM describes for the hardware.
+check_on_hardware() { "$bin/manygpu" --nvcc "$bin/simcc" check 14; }
+
+# usage: test_check_in_exclusive_mode EDITION
+test_check_in_exclusive_mode() {
+  local passed=([1]="5 of 6" [2]="9 of 10")
+  solve_edition "$1"
+  MANYGPU_SIM=gpus=1,exclusive=on expect 0 check_on_simulator
+  says "${passed[$1]} runs passed on the simulator; 1 was skipped"
+  says "Skipped: [^:]* processes that see one GPU each[^:]* cannot run here: .*exclusive-process mode"
+}
+
+# usage: test_check_on_exclusive_hardware EDITION
+test_check_on_exclusive_hardware() {
+  # Of edition 1, one run of four processes pretends to have two nodes, which only the simulator can.
+  local passed=([1]="4 of 6" [2]="3 of 4")
+  solve_edition "$1"
+  mkdir -p build/cuda/flags
+  printf '%s\n' -DMANYGPU_NCCL -lnccl >build/cuda/flags/14_cluster_cg.txt
+  MANYGPU_SIM=gpus=3,exclusive=on expect 0 check_on_hardware
+  says "${passed[$1]} runs passed on the hardware.*Skipped: a 2D problem on four .*exclusive-process mode"
+  MANYGPU_SIM=gpus=1,exclusive=on expect 77 check_on_hardware
+  says "0 of [0-9] runs passed on the hardware.*exclusive-process mode.*Not checked"
+  never_says "Exercise [0-9] passed"
+}
+
+# With enough GPUs, a GPU that is taken is no reason to skip.
+test_check_finds_wrong_gpu_in_exclusive_mode() {
+  solve_edition 1
+  sed -i 's/cudaSetDevice(local_rank % visible_gpus)/cudaSetDevice(0)/' lessons/14_cluster_cg/main.cu
+  MANYGPU_SIM=exclusive=on expect 1 check_on_simulator
+  says "busy or unavailable.*Exercise 1 wrong"
+}
+
+test_check_without_nccl() {
+  solve_edition 2
+  expect 0 check_on_hardware
+  says "3 of 4 runs passed on the hardware; 1 was skipped.*by NCCL.*NCCL is not built in"
 }
 
 test_one_visible_gpu_each() {

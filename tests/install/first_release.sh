@@ -118,6 +118,19 @@ test_a_course() {
   built_no_simulator
 }
 
+# The course has its own stand-in for MPI's checks, and CMake files that know only the real NCCL.
+test_its_cluster_lesson() {
+  require_mpi
+  unpack_release_1 old
+  install_course_of old
+  enter_new_course
+  upgrade_leaves_nothing_stale
+  cp {solutions,lessons}/14_cluster_cg/main.cu
+  expect 0 make 14
+  says "6 of 6 runs passed.*Passed: answer and technique"
+  expect 0 make configure
+}
+
 # Its pages differ from the full course's. The new release is installed in another place.
 test_a_course_from_a_handout() {
   unpack_release_1 old

@@ -19,6 +19,8 @@ main=lessons/$lesson/main.cu
 
 solve() { cp "$project/solutions/$lesson/main.cu" "$main"; }
 
+require_mpi() { [[ -e $build/lib/libmanygpu_mpi.so ]] || skip "MPI is missing"; }
+
 # Each installation is moved and made read-only before it is used.
 install_build() {
   expect 0 cmake --install "$build" --prefix "$top/first place"

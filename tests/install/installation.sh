@@ -145,6 +145,29 @@ test_target_properties_reach_simcc() {
   says "two words from 3 threads, in C\+\+20"
 }
 
+test_libraries_for_jobs() {
+  require_mpi
+  install_build
+  expect 0 cmake -S "$project/tests/install/consumer" -B project "-DCMAKE_PREFIX_PATH=$prefix"
+  expect 0 cmake --build project --target job
+  expect 0 "$project/tools/launch.sh" 3 project/job
+  says "the sum is 6"
+  expect 3 "$project/tools/launch.sh" 3 project/job too_many
+  says "\[out-of-bounds\].*job.cu:[0-9]+"
+}
+
+test_course_has_nccl() {
+  require_mpi
+  install_build
+  enter_new_course
+  cp {solutions,lessons}/14_cluster_cg/main.cu
+  expect 0 make 14
+  says "runs passed on the simulator\. .*Passed: answer and technique"
+  expect 0 make run L=14 ARGS="--size 1K --repeat 1"
+  says "transport nccl"
+  built_no_simulator
+}
+
 test_package() {
   expect 0 "$project/tools/package.sh" "$build" packages
   tar --extract --file packages/manygpu-*.tar.gz

@@ -74,8 +74,9 @@ diagnose_edit() {
   EDITED=$tree/$file awk -f tools/pages/edit.awk "$work/edit" "solutions/$lesson/main.cu" ||
     fail "$place: the edit no longer applies"
   nvcc_line >"$work/nvcc"
-  # Of the libraries on that line, the simulator has cuFFT and MPI.
-  read -r -a flags < <(grep -oE -- ' (-lcufft|-ccbin [a-z]+)' "$work/nvcc" | tr -d '\n') || true
+  # Of the libraries on that line, the simulator has cuFFT, MPI and NCCL.
+  read -r -a flags < <(grep -oE -- ' (-lcufft|-ccbin [a-z]+|-DMANYGPU_NCCL|-lnccl)' "$work/nvcc" |
+    tr -d '\n') || true
   (cd "$tree" && "$bin/simcc" -w -I. -Xcompiler=-fopenmp "$file" -o program "${flags[@]}") >&2 ||
     fail "$place: the edited solution does not compile"
   run "$tree" ./program "$@"

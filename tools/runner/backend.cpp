@@ -14,8 +14,22 @@ fs::path build_folder(const Backend& backend) {
   return backend.simulated() ? "build/sim" : "build/cuda";
 }
 
-std::string simulator_settings(const Run& run) {
+// Of the user's own settings, a check keeps only exclusive-process mode. It is a rule of a site,
+// and makes no wrong answer right.
+bool asks_for_exclusive_mode() {
+  const char* const wishes = std::getenv("MANYGPU_SIM");
+  bool asked = false;
+  for (const std::string& wish : split(wishes != nullptr ? wishes : "", ',')) {
+    if (starts_with(wish, "exclusive=")) asked = wish == "exclusive=on";
+  }
+  return asked;
+}
+
+std::string simulator_settings(const Lesson& lesson, const Run& run) {
   Words settings{text("MANYGPU_SIM=gpus=", run.gpus)};
+  if (asks_for_exclusive_mode()) settings.emplace_back("exclusive=on");
+  // A course of release 1, which has no support/, tests a receive's buffer by reading its end.
+  if (lesson.uses_mpi() && !fs::exists("support")) settings.emplace_back("warn=uninitialized-read");
   append(settings, run.simulator);
   return join(settings, ",");
 }
@@ -43,8 +57,10 @@ int processes_asked_for(const Words& arguments) {
   return arguments.end() - flag >= 2 ? parse_number(flag[1]).value_or(2) : 2;
 }
 
-// What CMake found on this machine for the lesson, such as an optional library: a flag a line.
-Words found_flags(const Backend& backend, const Lesson& lesson) {
+// For the lesson's optional libraries. The simulator always has NCCL. For GPUs, CMake has noted
+// what it found on this machine, one flag per line.
+Words optional_flags(const Backend& backend, const Lesson& lesson) {
+  if (backend.simulated()) return lesson.uses_mpi() ? Words{"-DMANYGPU_NCCL", "-lnccl"} : Words();
   const fs::path path = build_folder(backend) / "flags" / (lesson.name + ".txt");
   Words flags = fs::exists(path) ? split(read_text(path), '\n') : Words();
   flags.erase(std::remove(flags.begin(), flags.end(), ""), flags.end());
@@ -91,7 +107,8 @@ fs::path Backend::copy_with_stubs(const Lesson& lesson) const {
   return scratch(lesson) / "with_stubs.cu";
 }
 
-Command Backend::compilation_of(const Lesson& lesson, const fs::path& source) const {
+Command Backend::compilation_of(const Lesson& lesson, const fs::path& source,
+                                bool with_optional_libraries) const {
   Words words{compiler, "-std=c++17", "-I.", "-Xcompiler=-fopenmp,-Wall"};
   if (!simulated()) {
     append(words, {"-O3", "-lineinfo"});
@@ -101,7 +118,7 @@ Command Backend::compilation_of(const Lesson& lesson, const fs::path& source) co
   if (lesson.uses_mpi()) append(words, {"-ccbin", mpi_compiler()});
   append(words, {source, "-o", program(lesson)});
   for (const std::string& library : lesson.libraries) words.push_back("-l" + library);
-  append(words, found_flags(*this, lesson));
+  if (with_optional_libraries) append(words, optional_flags(*this, lesson));
   // Unlike simcc, nvcc leaves temporary files behind when a signal ends it.
   return {words, simulated() ? Words() : Words{"TMPDIR=" + scratch(lesson).string()}};
 }
@@ -118,7 +135,8 @@ Command Backend::compilation_with_unit_tests(const Lesson& lesson) const {
 }
 
 Command Backend::strict_check(const Lesson& lesson) const {
-  Command command = compilation(lesson);
+  // An nvcc that lacks the header of an optional library could judge nothing.
+  Command command = compilation_of(lesson, lesson.source(), /*with_optional_libraries=*/false);
   append(command.words, {"--strict-only", "-arch=native"});
   return command;
 }
@@ -133,7 +151,7 @@ Command Backend::by_hand(const Lesson& lesson, const Run& run) const {
   Command command{launcher_for(lesson, run), run.environment};
   command.words.push_back(program(lesson));
   append(command.words, arguments_for(*this, lesson, run));
-  if (simulated()) command.environment.push_back(simulator_settings(run));
+  if (simulated()) command.environment.push_back(simulator_settings(lesson, run));
   return command;
 }
 
@@ -145,7 +163,7 @@ Command Backend::for_check(const Lesson& lesson, const Run& run) const {
   if (simulated()) {
     append(command.environment, shield);
     command.environment.push_back(
-        text(simulator_settings(run), ",report=", report(lesson).string()));
+        text(simulator_settings(lesson, run), ",report=", report(lesson).string()));
   }
   append(command.environment, run.environment);
   return command;

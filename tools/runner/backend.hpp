@@ -54,7 +54,8 @@ struct Backend {
                          const Words& arguments) const;
 
  private:
-  Command compilation_of(const Lesson& lesson, const fs::path& source) const;
+  Command compilation_of(const Lesson& lesson, const fs::path& source,
+                         bool with_optional_libraries = true) const;
 };
 
 }  // namespace manygpu::runner

@@ -102,6 +102,34 @@ Verdict not_checked(const Lesson& lesson, const Words& reasons) {
   return {Outcome::cannot_run, Evidence(lesson).standings(), "", std::nullopt, reasons};
 }
 
+struct Skip {
+  std::string run, reason;
+};
+
+// The program may have printed notes before it said why it cannot run, and the launcher after that.
+std::string reason_in(const std::string& messages) {
+  for (const std::string& line : split(messages, '\n')) {
+    if (starts_with(line, "cannot run here: ")) return line;
+  }
+  return trimmed(messages);
+}
+
+// How many runs passed, and which could not be made.
+Words tally(const Backend& backend, std::size_t passed, const std::vector<Skip>& skips) {
+  const std::string count =
+      text(passed, " of ", passed + skips.size(), " runs passed ", backend.place());
+  if (skips.empty()) return {count + '.'};
+  const auto like_first = [&](const Skip& skip) { return skip.reason == skips.front().reason; };
+  if (passed == 0 && std::all_of(skips.begin(), skips.end(), like_first)) {
+    return {count + "; the rest " + skips.front().reason};
+  }
+  Words notes{text(count, "; ", skips.size(), skips.size() == 1 ? " was" : " were", " skipped.")};
+  for (const Skip& skip : skips) {
+    notes.push_back(trimmed(text("Skipped: ", skip.run, '\n', wrapped(skip.reason, 2))));
+  }
+  return notes;
+}
+
 Verdict check_on(const Backend& backend, const Lesson& lesson, const Bench& bench) {
   Verdict verdict;
   Evidence evidence(lesson);
@@ -122,7 +150,7 @@ Verdict check_on(const Backend& backend, const Lesson& lesson, const Bench& benc
   const bool isolated = isolates_exercises(lesson);
   const std::vector<Run> runs = backend.runs(lesson);
   std::size_t passed = 0;
-  Words obstacles;
+  std::vector<Skip> skips;
   bool anything_open = false;
   for (std::size_t index = 0; index < runs.size(); ++index) {
     const Run& run = runs[index];
@@ -139,7 +167,9 @@ Verdict check_on(const Backend& backend, const Lesson& lesson, const Bench& benc
     }
     anything_open |= !trial.open_exercises.empty();
     if (trial.result == Trial::Result::passed) ++passed;
-    if (trial.result == Trial::Result::cannot_run) obstacles.push_back(trimmed(trial.messages));
+    if (trial.result == Trial::Result::cannot_run) {
+      skips.push_back({run.name, reason_in(trial.messages)});
+    }
     if (failed && !verdict.failure) verdict.failure = failure_of(lesson, run, backend, trial);
   }
 
@@ -155,8 +185,7 @@ Verdict check_on(const Backend& backend, const Lesson& lesson, const Bench& benc
                     : backend.simulated() ? Outcome::passed
                                           : Outcome::answer_only;
   verdict.notes = built.unchecked;
-  verdict.notes.push_back(text(passed, " of ", runs.size(), " runs passed ", backend.place(),
-                               obstacles.empty() ? "." : "; the rest " + obstacles.front()));
+  for (const std::string& note : tally(backend, passed, skips)) verdict.notes.push_back(note);
   return verdict;
 }
 

@@ -109,6 +109,12 @@ std::optional<Complaint> breakdown(const Exit& exit, const Transcript& transcrip
     return because(text("The program crashed: ", strsignal(exit.code), "."), run.if_wrong);
   }
   if (exit.returned(mistake_found)) return because("The simulator found a mistake.", run.if_wrong);
+  // The simulator only warns of this, since the program works as long as its messages are small.
+  if (contains(transcript.rest, "[buffered-send]")) {
+    return because("The program would hang unless MPI buffered its messages.",
+                   "MPI_Send may wait until its message is received. If all processes send first, "
+                   "none receives. Start all sends and receives, and then wait for them together.");
+  }
   if (!transcript.unit_test_fact.empty()) {
     const std::string& advice = transcript.unit_test_advice;
     return because(transcript.unit_test_fact, advice.empty() ? run.if_wrong : advice);
@@ -131,6 +137,13 @@ std::vector<int> exercises_in_diagnosis(const json& report, const Lesson& lesson
     if (const auto exercise = program.exercise_at(place.at("line"))) exercises.insert(*exercise);
   }
   return {exercises.begin(), exercises.end()};
+}
+
+// The lines of a diagnosis can be innocent, as where a wait is missing elsewhere. They are the best
+// evidence once each exercise has passed by itself, or if MPI was given memory of the wrong kind.
+bool diagnosis_shows_cause(const json& report, const Lesson& lesson) {
+  return !lesson.unit_tests.empty() ||
+         (lesson.uses_mpi() && report.value("/mistakes/0/kind"_json_pointer, "") == "host-access");
 }
 
 // The first thing that is wrong with a finished run. Later ones usually follow from it.
@@ -164,8 +177,8 @@ Trial try_run(const Lesson& lesson, const Run& run, const Backend& backend,
     return Trial{result, transcript.todos, complaint, transcript.rest};
   };
   if (transcript.stopped) return trial(Trial::Result::open);
-  // A simulated machine has all that its run needs but a launcher, so there the fault is the
-  // program's.
+  // A simulated machine has all that its run needs, so there the fault is the program's. A job may
+  // lack a launcher, or be forbidden to share a GPU.
   if (exit.returned(machine_unfit) && (!backend.simulated() || lesson.uses_mpi())) {
     return trial(Trial::Result::cannot_run);
   }
@@ -175,11 +188,10 @@ Trial try_run(const Lesson& lesson, const Run& run, const Backend& backend,
       complaint->exercises.resize(lesson.exercises.size());
       std::iota(complaint->exercises.begin(), complaint->exercises.end(), 1);
     }
-    // The lines of a diagnosis can be innocent, as where a wait is missing elsewhere. They are the
-    // best evidence only once each exercise has passed by itself.
-    if (!run.is_unit_test && !lesson.unit_tests.empty() && fs::exists(report)) {
-      const std::vector<int> named = exercises_in_diagnosis(read_report(report), lesson);
-      if (!named.empty()) complaint->exercises = named;
+    if (!run.is_unit_test && exit.returned(mistake_found) && fs::exists(report)) {
+      const json findings = read_report(report);
+      const std::vector<int> named = exercises_in_diagnosis(findings, lesson);
+      if (!named.empty() && diagnosis_shows_cause(findings, lesson)) complaint->exercises = named;
     }
     return trial(Trial::Result::failed, *complaint);
   }

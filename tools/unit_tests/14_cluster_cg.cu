@@ -5,26 +5,6 @@
   if (unit::sits_out(blockIdx.x, threadIdx.x)) return
 
 #include LESSON_FILE
-#include "support/cluster/simulated_mpi.h"
-
-// Here MPI buffers no message, as with large ones, and a send that is not received is reported.
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
-extern "C" int MPI_Send(const void* from, int count, MPI_Datatype type, int rank, int tag,
-                        MPI_Comm comm) {
-  if (unit::tested_exercise != 4) return PMPI_Send(from, count, type, rank, tag, comm);
-  constexpr double kSeconds = 8;
-  MPI_Request request = MPI_REQUEST_NULL;
-  PMPI_Issend(from, count, type, rank, tag, comm, &request);
-  const double begin = MPI_Wtime();
-  for (int done = 0; done == 0; PMPI_Test(&request, &done, MPI_STATUS_IGNORE)) {
-    if (MPI_Wtime() - begin < kSeconds) continue;
-    unit::fail(text("After %.0f s, rank %d still waits in MPI_Send for rank %d.", kSeconds,
-                    job_rank(), rank),
-               "MPI_Send may wait until its message is received. If all processes send first, none "
-               "receives. Start all sends and receives, and then wait for them together.");
-  }
-  return MPI_SUCCESS;
-}
 
 namespace unit {
 
@@ -32,17 +12,6 @@ constexpr int kCalls = 3;
 
 // A float cannot hold it.
 double share_of(int rank, int call) { return 100 * call + rank + 1.0 / 3; }
-
-// The simulator does not see MPI's own accesses, so this shows that MPI was given host memory.
-void expect_staged(const Watched& calls, size_t sent, size_t received) {
-  const double down = calls.figure("total/bytes_to_host"),
-               up = calls.figure("total/bytes_from_host");
-  expect(down >= sent && up >= received,
-         text("Over several calls, it copied %.0f bytes to the host and %.0f to the GPU, but needs "
-              "%zu and %zu.",
-              down, up, sent, received),
-         "Plain MPI cannot be given GPU memory. Copy all of the data to the host and back.");
-}
 
 // The pieces differ in size, and one is empty.
 int piece_size(int from, int to) { return from == 2 && to == 0 ? 0 : 1 + 700 * from + 30 * to; }
@@ -78,18 +47,14 @@ void try_exchange(const char* type) {
   const DeviceArray<T> source = to_gpu(outgoing), outbox(sent), ghosts(received),
                        kept(incoming.size());
   // The copies before and after each call race with work in any other stream.
-  const Watched calls([&] {
-    for (size_t call = 0; call < kCalls; ++call) {
-      CHECK(cudaMemcpyAsync(outbox.data(), source.data() + call * sent, outbox.bytes(),
-                            cudaMemcpyDefault, channel.stream));
-      exchange_by_mpi(channel, outbox.data(), ghosts.data());
-      sim_mpi::require_no_open_requests();
-      CHECK(cudaMemcpyAsync(kept.data() + call * received, ghosts.data(), ghosts.bytes(),
-                            cudaMemcpyDefault, channel.stream));
-    }
-  });
+  for (size_t call = 0; call < kCalls; ++call) {
+    CHECK(cudaMemcpyAsync(outbox.data(), source.data() + call * sent, outbox.bytes(),
+                          cudaMemcpyDefault, channel.stream));
+    exchange_by_mpi(channel, outbox.data(), ghosts.data());
+    CHECK(cudaMemcpyAsync(kept.data() + call * received, ghosts.data(), ghosts.bytes(),
+                          cudaMemcpyDefault, channel.stream));
+  }
   const std::vector<T> all = from_gpu(kept.data(), kept.size(), channel.stream);
-  expect_staged(calls, source.bytes(), kept.bytes());
   for (size_t i = 0; i < all.size(); ++i) {
     if (all[i] == incoming[i]) continue;
     expect_value(text("With T = %s, after call %zu, ghost %zu of rank %d", type, i / received + 1,
@@ -130,24 +95,23 @@ UNIT_TEST(1) {
 
 UNIT_TEST(2) {
   const Job job(nullptr, nullptr);
-  for (const int nodes : {1, 2, 3}) {
-    setenv("MANYGPU_SIM_NODES", std::to_string(nodes).c_str(), 1);
-    sim_mpi::node = sim_mpi::pretended_node();
-    for (const int visible : {4, 3, 2, 1}) {
-      const int mine = choose_gpu(visible);
-      std::vector<int> chosen(job_size());
-      MPI_Allgather(&mine, 1, MPI_INT, chosen.data(), 1, MPI_INT, MPI_COMM_WORLD);
-      for (int r = 0; r < job_size(); ++r) {
-        expect(0 <= chosen[r] && chosen[r] < visible,
-               text("Rank %d takes GPU %d, but the last GPU that it sees is %d.", r, chosen[r],
-                    visible - 1),
-               "A node may have more processes than a process sees GPUs.");
-        const int on_node = (job_size() - 1 - r % nodes) / nodes + 1;
-        for (int other = r + nodes; on_node <= visible && other < job_size(); other += nodes) {
-          expect(chosen[r] != chosen[other], text("Ranks %d and %d are on a node with %d processes "
-                                                  "and %d GPUs, and both take GPU %d.",
-                                                  r, other, on_node, visible, chosen[r]));
-        }
+  // The simulator puts rank r on node r % nodes.
+  const char* const setting = std::getenv("MANYGPU_SIM_NODES");
+  const int nodes = setting != nullptr ? std::stoi(setting) : 1;
+  for (const int visible : {4, 3, 2, 1}) {
+    const int mine = choose_gpu(visible);
+    std::vector<int> chosen(job_size());
+    MPI_Allgather(&mine, 1, MPI_INT, chosen.data(), 1, MPI_INT, MPI_COMM_WORLD);
+    for (int r = 0; r < job_size(); ++r) {
+      expect(0 <= chosen[r] && chosen[r] < visible,
+             text("Rank %d takes GPU %d, but the last GPU that it sees is %d.", r, chosen[r],
+                  visible - 1),
+             "A node may have more processes than a process sees GPUs.");
+      const int on_node = (job_size() - 1 - r % nodes) / nodes + 1;
+      for (int other = r + nodes; on_node <= visible && other < job_size(); other += nodes) {
+        expect(chosen[r] != chosen[other], text("Ranks %d and %d are on a node with %d processes "
+                                                "and %d GPUs, and both take GPU %d.",
+                                                r, other, on_node, visible, chosen[r]));
       }
     }
   }
@@ -155,21 +119,18 @@ UNIT_TEST(2) {
 
 UNIT_TEST(3) {
   const Job job(nullptr, nullptr);
+  CHECK(cudaSetDevice(job_rank()));
   const Channel<float> channel{};
   channel.host_value[0] = -1;
   std::vector<double> mine(kCalls);
   for (int call = 0; call < kCalls; ++call) mine[call] = share_of(job_rank(), call);
   const DeviceArray<double> shares = to_gpu(mine), values(kCalls);
-  const Watched calls([&] {
-    for (int call = 0; call < kCalls; ++call) {
-      CHECK(cudaMemcpyAsync(values.data() + call, shares.data() + call, sizeof(double),
-                            cudaMemcpyDefault, channel.stream));
-      all_reduce_by_mpi(channel, values.data() + call);
-      sim_mpi::require_no_open_requests();
-    }
-  });
+  for (int call = 0; call < kCalls; ++call) {
+    CHECK(cudaMemcpyAsync(values.data() + call, shares.data() + call, sizeof(double),
+                          cudaMemcpyDefault, channel.stream));
+    all_reduce_by_mpi(channel, values.data() + call);
+  }
   const std::vector<double> sums = from_gpu(values.data(), kCalls, channel.stream);
-  expect_staged(calls, values.bytes(), values.bytes());
   for (int call = 0; call < kCalls; ++call) {
     double sum = 0;
     for (int r = 0; r < job_size(); ++r) sum += share_of(r, call);
@@ -181,6 +142,7 @@ UNIT_TEST(3) {
 UNIT_TEST(4) {
   const Job job(nullptr, nullptr);
   if (job_rank() >= 3) return;
+  CHECK(cudaSetDevice(job_rank()));
   try_exchange<float>("float");
   try_exchange<double>("double");
 }

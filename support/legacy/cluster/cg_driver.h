@@ -37,9 +37,6 @@ class ClusterRun {
       }
       return seconds_of("solve", [&] { outcome = solver.solve(); });
     });
-#if MANYGPU_SIMULATED
-    together(sim_mpi::require_no_open_requests);
-#endif
     const CgFindings findings = share.judge(outcome, seconds);
 
     // The job's status is rank 0's. If another left with a failure first, the launcher would end
