@@ -35,8 +35,20 @@ for folder in $(mpicxx --showme:incdirs); do flags+=(-isystem "$folder"); done
 git ls-files -- 'tests/fuzz/*.cpp' 'tools/doctor/*.cpp' 'tests/counters/*stand_in.cpp' tests/needs_probe.cpp |
   tidy -- -std=c++17 "${flags[@]}" || status=1
 flags+=(-std=c++20 -x cuda --cuda-host-only -nocudalib "--cuda-path=$toolkit")
+# The toolkit has no NVSHMEM. The simulator's does not say which of its functions are for kernels.
+stand_ins=$(mktemp -d)
+trap 'rm -r "$stand_ins"' EXIT
+cat >"$stand_ins/nvshmem.h" <<EOF
+#include <cuda_runtime.h>
+#include <cstdint>
+#include <type_traits>
+#pragma clang force_cuda_host_device begin
+#include "$PWD/sim/include/nvshmem.h"
+#pragma clang force_cuda_host_device end
+EOF
+ln -s nvshmem.h "$stand_ins/nvshmemx.h"
 git ls-files -- '*.cu' ':!lessons' ':!solutions' ':!tools/starters' ':!tools/editions' ':!*unit_tests*' |
-  tidy -- "${flags[@]}" -idirafter sim/include || status=1
+  tidy -- "${flags[@]}" -isystem "$stand_ins" -idirafter sim/include || status=1
 
 # A lesson's unit tests include its solution, so one run checks both.
 for solution in solutions/[0-9]*/; do basename "$solution"; done |

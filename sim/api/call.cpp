@@ -101,8 +101,8 @@ void Call::make_context(Gpu& gpu) const {
     throw Failure{
         cudaErrorDevicesUnavailable,
         text("GPU ", gpu.number, " is in exclusive-process mode, and another process has ",
-             "it open. Give each process a GPU of its own, and call cudaSetDevice before ",
-             "any call that would open GPU 0.")};
+             "it open. Give each process a GPU of its own. A process starts on GPU 0, so it has to "
+             "call cudaSetDevice first.")};
   }
   gpu.open();
 }

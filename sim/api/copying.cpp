@@ -7,6 +7,7 @@
 
 #include "api/capturing.hpp"
 #include "checks/bounds.hpp"
+#include "checks/communication.hpp"
 #include "library/library.hpp"
 #include "runtime/memory_operations.hpp"
 
@@ -41,6 +42,14 @@ Region locate(Call& call, Rows rows, Extent extent, const char* action) {
     report_out_of_bounds(call.sim().findings, *allocation, region.address, span, call.side(action));
   }
   throw Failure{cudaErrorInvalidValue, "The range does not lie within one allocation."};
+}
+
+void check_for_held_result(Call& call, const Region& source) {
+  for (const HostThread::HeldWork& held : call.thread().held_work) {
+    if (source.address - address_of(held.result.start) < held.result.bytes &&
+        call.sim().settings.check)
+      report_wait_inside_group(call.sim().findings, held.call, call.side("reads"));
+  }
 }
 
 void show_to_checks(Call& call, const CopyRequest& request) {
@@ -135,6 +144,7 @@ void copy(Call& call, Rows to, Rows from, Extent extent, cudaMemcpyKind kind,
 
   const Region target = locate(call, to, extent, "write");
   const Region source = locate(call, from, extent, "read");
+  check_for_held_result(call, source);
   show_to_checks(call, {kind, target.allocation, source.allocation});
   // Hardware objects only where pageable memory is said to be on a device.
   const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;

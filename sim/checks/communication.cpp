@@ -39,9 +39,13 @@ Finding race_with_transfer(const Diagnosis& words, const Side& transfer, const S
       "sync "
       "or a barrier of MPI counts only after nvshmem_quiet. If the put is too early: use a second "
       "buffer, or let the target say when it is done with this one.";
+  const bool both_put = words.journal()[other.activity].kind == ActivityKind::transfer &&
+                        transfer.action == other.action;
   if (is_local) {
-    cure = text(call, " returns before its work is done. Put nvshmem_quiet between the two; ",
-                "between two puts to one PE, nvshmem_fence is enough.");
+    cure = text(call, " returns before its work is done. Put nvshmem_",
+                both_put ? "fence" : "quiet", " between the two.");
+  } else if (both_put) {
+    cure = "Give each PE a place of its own, or put a barrier between the two puts.";
   }
   return {"put-race",
           text(subject(words, other), " ", does(other), " memory that ", call, " may still be ",
@@ -98,6 +102,12 @@ std::optional<Finding> race_with_library(const Diagnosis& words, const Allocatio
 
 Finding race_with_open_message(const Diagnosis& words, const Side& message, const Side& use) {
   const std::string call = words.what_is(message);
+  if (call == "MPI_Sendrecv" && call == words.what_is(use)) {
+    return {"message-race",
+            "the two buffers of MPI_Sendrecv overlap",
+            "Receive into a second buffer, or use MPI_Sendrecv_replace.",
+            {message, use}};
+  }
   return {
       "message-race",
       text(subject(words, use), " ", does(use), " memory that ",
@@ -145,6 +155,13 @@ void report_wait_inside_group(Findings& findings, const Side& held, const Side& 
        text(wait.call, " comes before the end of a group, and so does not wait for ", held.call),
        "The calls of a group are queued only by ncclGroupEnd. Call that first.",
        {held, wait}});
+}
+
+void report_unended_group(Findings& findings, const Side& held) {
+  findings.report_mistake({"missing-group",
+                           "a group of NCCL calls is never ended",
+                           "The calls of a group are queued only by ncclGroupEnd.",
+                           {held}});
 }
 
 void report_device_memory_in_plain_mpi(Findings& findings, const Allocation& allocation,

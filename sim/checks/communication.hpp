@@ -24,6 +24,8 @@ void check_buffer_of_rank(Findings& findings, const Allocation* allocation, int 
 
 void report_wait_inside_group(Findings& findings, const Side& held, const Side& wait);
 
+void report_unended_group(Findings& findings, const Side& held);
+
 void report_device_memory_in_plain_mpi(Findings& findings, const Allocation& allocation,
                                        const Side& call);
 

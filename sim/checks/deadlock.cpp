@@ -29,6 +29,7 @@ namespace {
   std::ranges::stable_sort(sides, {}, [&](const Side& side) { return words.process_of(side); });
 
   std::vector<std::string> advice;
+  advice.reserve(standstill.ended_processes.size() + sides.size());
   for (const int process : standstill.ended_processes)
     advice.push_back(text("Process ", process, " has ended."));
   const bool cause_is_known = std::ranges::any_of(sides, &Side::is_the_cause);

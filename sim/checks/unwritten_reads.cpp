@@ -1,5 +1,6 @@
 #include "checks/unwritten_reads.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -8,7 +9,7 @@
 namespace manygpu::sim {
 namespace {
 
-// The checks do not see what a system library writes, as `fread` and MPI do. That leaves bytes
+// The checks do not see what a system library writes, as `fread` does. That leaves bytes
 // changed that have no writer.
 bool was_written_unseen(const Allocation& allocation) {
   const std::byte* bytes = pointer_to(allocation.base);
@@ -40,10 +41,15 @@ std::pair<const char*, const char*> noun_and_cure(MemoryKind kind) {
   }
 }
 
-std::optional<Finding> unwritten_read(Allocation& allocation, std::uintptr_t address,
-                                      const Side& side) {
+std::optional<Finding> unwritten_read(const Findings& findings, Allocation& allocation,
+                                      std::uintptr_t address, const Side& side) {
   if (!allocation.starts_undefined()) return std::nullopt;
-  if (allocation.kind == MemoryKind::managed || allocation.kind == MemoryKind::pinned) {
+  const auto is_of_unchecked_call = [](const Finding& note) {
+    return note.kind == unchecked_call_kind;
+  };
+  if (allocation.kind == MemoryKind::managed || allocation.kind == MemoryKind::pinned ||
+      (allocation.kind == MemoryKind::device &&
+       std::ranges::any_of(findings.notes(), is_of_unchecked_call))) {
     if (!allocation.written_unseen) allocation.written_unseen = was_written_unseen(allocation);
     if (*allocation.written_unseen) return std::nullopt;
   }
@@ -51,7 +57,10 @@ std::optional<Finding> unwritten_read(Allocation& allocation, std::uintptr_t add
   return Finding{unwritten_read_kind,
                  text("a read of ", noun, " memory that was never written, at byte ",
                       address - allocation.base),
-                 cure,
+                 allocation.freed_by == nullptr
+                     ? cure
+                     : "nvshmem_malloc does not clear memory. Use nvshmem_calloc, above all for "
+                       "signals, or write it before a barrier.",
                  {side},
                  describe(allocation)};
 }
@@ -60,7 +69,7 @@ std::optional<Finding> unwritten_read(Allocation& allocation, std::uintptr_t add
 
 void report_unwritten_read(Findings& findings, Allocation& allocation, std::uintptr_t address,
                            const Side& side) {
-  if (auto read = unwritten_read(allocation, address, side))
+  if (auto read = unwritten_read(findings, allocation, address, side))
     findings.report_mistake(std::move(*read));
 }
 
@@ -74,7 +83,7 @@ void suspect_unwritten_read(Findings& findings, Allocation& allocation, std::uin
   if (findings.only_warns_of(unwritten_read_kind))
     return report_unwritten_read(findings, allocation, address, side);
   if (findings.suspicion().pending() != nullptr) return;
-  if (auto read = unwritten_read(allocation, address, side))
+  if (auto read = unwritten_read(findings, allocation, address, side))
     findings.suspicion().raise(std::move(*read));
 }
 

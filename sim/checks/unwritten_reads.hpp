@@ -8,6 +8,9 @@
 
 namespace manygpu::sim {
 
+// The note on a library's call that may write device memory unseen.
+inline constexpr const char* unchecked_call_kind = "unchecked";
+
 // Does nothing for memory that starts with a value.
 void report_unwritten_read(Findings& findings, Allocation& allocation, std::uintptr_t address,
                            const Side& side);

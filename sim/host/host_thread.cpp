@@ -25,6 +25,7 @@ void HostThread::acquire(const Meeting& meeting) {
 }
 
 double& HostThread::now() {
+  bytes_since_poll += locals.bytes_touched;
   time += std::exchange(locals.bytes_touched, 0) / rates.host_memory;
   return time;
 }

@@ -84,6 +84,7 @@ struct HostThread {
   struct HeldWork {
     int gpu;
     cudaStream_t stream;
+    Span result;
     Side call;
   };
   std::vector<HeldWork> held_work;
@@ -108,7 +109,8 @@ struct HostThread {
   bool polling = false;
   // How often it asks about another process is chance, and must not show in modelled time.
   int free_calls = 0;
-  bool wants_a_lock = false;  // And may be spinning for it.
+  std::uint64_t bytes_since_poll = 0;  // That its own code has touched.
+  bool wants_a_lock = false;           // And may be spinning for it.
   bool seen_blocked = false;
   double cpu_seconds_when_first_awaited = -1;
   std::condition_variable wake;

@@ -64,7 +64,12 @@ int nvshmemx_init_status();
 void nvshmem_finalize();
 void nvshmem_global_exit(int status);
 
-// These five are for kernels too.
+void nvshmem_query_thread(int* provided);
+void nvshmem_info_get_version(int* major, int* minor);
+void nvshmem_info_get_name(char* name);
+
+// These six are for kernels too.
+int nvshmem_team_translate_pe(nvshmem_team_t from, int pe, nvshmem_team_t to);
 int nvshmem_my_pe();
 int nvshmem_n_pes();
 int nvshmem_team_my_pe(nvshmem_team_t team);
@@ -75,6 +80,8 @@ void* nvshmem_malloc(std::size_t bytes);
 void* nvshmem_calloc(std::size_t count, std::size_t bytes);
 void* nvshmem_align(std::size_t alignment, std::size_t bytes);
 void nvshmem_free(void* pointer);
+int nvshmemx_buffer_register(void* buffer, std::size_t bytes);
+int nvshmemx_buffer_unregister(void* buffer);
 
 int nvshmemx_collective_launch(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                std::size_t shared_bytes, cudaStream_t stream);

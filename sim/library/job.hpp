@@ -210,8 +210,9 @@ class JointWork {
 cudaError_t check_stream_of_rank(cudaStream_t stream, int gpu);
 bool is_captured(cudaStream_t stream);
 
-// For work that the calling thread holds back for now, so that a wait for its stream is a mistake.
-void note_held_work(int gpu, cudaStream_t stream, const Moment& call);
+// For work that the calling thread holds back for now, so that a wait for its stream is a mistake,
+// and so is a copy of its result.
+void note_held_work(int gpu, cudaStream_t stream, const Span& result, const Moment& call);
 void forget_held_work();
 
 // `stream` belongs to the current device. `make` is called now, or at each launch of a graph.

@@ -12,7 +12,7 @@ namespace manygpu::sim {
 namespace {
 
 std::string whereabouts(const Allocation& allocation) {
-  if (allocation.is_mirror()) return text("of process ", *allocation.sharing->mirror_of);
+  if (allocation.is_mirror()) return text("of process ", allocation.sharing->mirror_of.value_or(0));
   switch (allocation.kind) {
     case MemoryKind::device:
       return text("on GPU ", allocation.gpu);

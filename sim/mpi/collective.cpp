@@ -150,7 +150,7 @@ sim::Waiting Collective::waiting() const {
     };
     if (std::none_of(letters_.begin(), letters_.end(), is_its)) absent.push_back(rank);
   }
-  return {text("for ", sim::list_of("rank", absent)),
+  return {text("for ", sim::list_of("rank", absent), comm_->which),
           "All ranks of a communicator have to make each collective call, and any of those may "
           "wait for all.",
           start()};

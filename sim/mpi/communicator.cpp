@@ -11,6 +11,7 @@ namespace {
 struct Registry {
   std::map<MPI_Comm, std::shared_ptr<Communicator>> communicators;
   std::vector<sim::Process> world;
+  int made = 0;  // MPI_COMM_SELF is the first.
 };
 
 // Never destroyed, since a static object's destructor may call MPI.
@@ -40,6 +41,8 @@ void add(MPI_Comm handle, const std::string& origin) {
   const std::vector<int> ranks = world_ranks_of(handle);
   const auto made = std::make_shared<Communicator>();
   made->id = sim::text(origin, ".", ranks.front());
+  made->which = handle == MPI_COMM_WORLD ? " of MPI_COMM_WORLD"
+                                         : sim::text(" of communicator no. ", registry().made++);
   for (const int rank : ranks) made->processes.push_back(registry().world.at(rank));
   PMPI_Comm_rank(handle, &made->rank);
   registry().communicators[handle] = made;

@@ -14,7 +14,8 @@ struct Communicator {
   int size() const { return static_cast<int>(processes.size()); }
   bool has_rank(int other) const { return other >= 0 && other < size(); }
 
-  std::string id;  // The same in all its processes.
+  std::string id;     // The same in all its processes.
+  std::string which;  // For diagnoses: " of MPI_COMM_WORLD".
   std::vector<sim::Process> processes;
   int rank = 0;
   std::uint64_t collectives = 0;  // So far.

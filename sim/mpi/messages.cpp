@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <map>
 #include <utility>
 
 #include "library/text.hpp"
@@ -26,13 +27,17 @@ struct Traffic {
   std::vector<Receive*> receives;  // In the order of their starts.
   std::list<DetachedSend> detached;
   std::uint64_t sends = 0;
-  bool buffers_at_once = false;  // Since the program has been found to need it.
+  std::map<std::uint64_t, bool> is_matched;  // For each open send: whether its receive has begun.
+  bool buffers_at_once = false;              // Since the program has been found to need it.
 };
 
 Traffic& traffic() {
   static auto* const all = new Traffic;
   return *all;
 }
+
+// A receive that has found its message says so here. Only then is the send sure to end.
+constexpr const char* box_of_matches = "mpi matches";
 
 std::string box_of(const Communicator& comm, int sender) { return text(comm.id, " from ", sender); }
 
@@ -105,9 +110,12 @@ Send::Send(const Message& message, bool outlasts_call)
              sim::location_of_memory(message.buffer.start)} {
   if (comm_ != nullptr && (!comm_->has_rank(message.peer) || !is_valid(message))) comm_ = nullptr;
   if (comm_ == nullptr) return;
+  traffic().is_matched[label_.serial] = false;
   sim::post(comm_->processes[message.peer], box_of(*comm_, comm_->rank), start(),
             sim::Writer().put(label_).bytes);
 }
+
+Send::~Send() { traffic().is_matched.erase(label_.serial); }
 
 int Send::start_standard(MPI_Request* handle) {
   if (label_.contents.bytes <= longest_buffered && is_valid(message_))
@@ -138,7 +146,13 @@ bool Send::gives_up_waiting() {
 }
 
 Outlook Send::outlook() {
-  if (buffered_ || is_complete() || (buffered_ = gives_up_waiting())) return Outlook::over;
+  if (buffered_ || is_complete()) return Outlook::over;
+  if (comm_ != nullptr && traffic().is_matched[label_.serial]) {
+    sim::nudge(comm_->processes[message_.peer]);
+    return Outlook::under_way;
+  }
+  buffered_ = gives_up_waiting();
+  if (buffered_) return Outlook::over;
   return comm_ != nullptr ? Outlook::stuck : Outlook::under_way;
 }
 
@@ -190,36 +204,42 @@ Receive::~Receive() {
   receives.erase(std::remove(receives.begin(), receives.end(), this), receives.end());
 }
 
+bool Receive::has_arrived() {
+  MPI_Status status{};
+  if (!arrival_ && is_complete(&status)) arrival_ = status;
+  return arrival_.has_value();
+}
+
 // Messages from one sender arrive in order, and go to the earliest receive that takes them. Only
 // MPI knows which sender a receive from any gets, and tells when that is complete.
-bool Receive::find_letter(const std::vector<const Receive*>& earlier) {
-  MPI_Status status{};
-  arrived_ = is_complete(&status);
-  if (letter_) return true;
-  int cancelled = 0;
-  if (arrived_) PMPI_Test_cancelled(&status, &cancelled);
-  if (cancelled != 0) return false;
-  if (arrived_) sim::collect_letters();
-
-  const int source = arrived_ ? status.MPI_SOURCE : message_.peer;
-  const auto found = first_letter(*comm_, source, arrived_ ? status.MPI_TAG : message_.tag);
+bool Receive::find_letter(const std::vector<const Receive*>& undecided) {
+  auto found = first_letter(*comm_, message_.peer, message_.tag);
   if (!found) return false;
-  const std::string box = box_of(*comm_, found->sender);
-  const int tag = label_of(sim::letters_in(box)[found->index]).tag;
-  const auto comes_first = [&](const Receive* other) {
-    return other->comm_ == comm_ && takes(other->message_.peer, found->sender, MPI_ANY_SOURCE) &&
+  const int tag = label_of(sim::letters_in(box_of(*comm_, found->sender))[found->index]).tag;
+  const auto comes_first = [&, sender = found->sender](const Receive* other) {
+    return other->comm_ == comm_ && takes(other->message_.peer, sender, MPI_ANY_SOURCE) &&
            takes(other->message_.tag, tag, MPI_ANY_TAG);
   };
-  if (arrived_ ||
-      (source != MPI_ANY_SOURCE && std::none_of(earlier.begin(), earlier.end(), comes_first))) {
-    accept(sim::take_letter(box, found->index));
+  if (has_arrived() && arrival_) {
+    int cancelled = 0;
+    PMPI_Test_cancelled(&*arrival_, &cancelled);
+    sim::collect_letters();
+    found = first_letter(*comm_, arrival_->MPI_SOURCE, arrival_->MPI_TAG);
+    if (cancelled != 0 || !found) return false;
+  } else if (message_.peer == MPI_ANY_SOURCE ||
+             std::any_of(undecided.begin(), undecided.end(), comes_first)) {
+    return true;
   }
-  return true;
+  accept(sim::take_letter(box_of(*comm_, found->sender), found->index));
+  return false;
 }
 
 void Receive::accept(sim::Letter letter) {
   const sim::Moment send = letter.sent;
-  const Contents sent = label_of(letter_.emplace(std::move(letter))).contents;
+  const Label label = label_of(letter);
+  sim::post(letter.from, box_of_matches, start(), sim::Writer().put(label.serial).bytes);
+  letter_ = std::move(letter);
+  const Contents& sent = label.contents;
   const bool is_too_long = sent.bytes > room_.bytes;
   if (!is_too_long && sent.fits_type_of(room_)) return;
   sim::report_between(
@@ -232,8 +252,14 @@ void Receive::accept(sim::Letter letter) {
 }
 
 Outlook Receive::outlook() {
-  if (comm_ == nullptr) return is_complete() ? Outlook::over : Outlook::under_way;
-  return arrived_ ? Outlook::over : Outlook::stuck;
+  if (!has_arrived()) return comm_ != nullptr && !letter_ ? Outlook::stuck : Outlook::under_way;
+  if (!letter_) {
+    sim::collect_letters();
+    move_messages();
+  }
+  // The sender has to learn that it is done.
+  if (letter_) sim::nudge(letter_->from);
+  return Outlook::over;
 }
 
 sim::Waiting Receive::waiting() const {
@@ -268,18 +294,26 @@ Outlook move_messages() {
     return received != 0;
   });
 
-  bool under_way = false;
-  std::vector<const Receive*> unmatched;
-  for (Receive* receive : traffic().receives) {
-    if (receive->arrived_ || receive->request == MPI_REQUEST_NULL) continue;
-    const bool is_matched = receive->find_letter(unmatched);
-    // Its sender has pieces to send, or has to learn that it is done.
-    if (receive->letter_) sim::nudge(receive->letter_->from);
-    if (receive->arrived_) continue;
-    if (!receive->letter_) unmatched.push_back(receive);
-    under_way = under_way || is_matched;
+  while (!sim::letters_in(box_of_matches).empty()) {
+    const auto serial = sim::Reader(sim::take_letter(box_of_matches).body).get<std::uint64_t>();
+    const auto send = traffic().is_matched.find(serial);
+    if (send != traffic().is_matched.end()) send->second = true;
   }
-  return under_way ? Outlook::under_way : Outlook::stuck;
+
+  // MPI may have answers left to send, for receives that are long over.
+  int found = 0;
+  PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_SELF, &found, MPI_STATUS_IGNORE);
+
+  bool under_way = false;
+  std::vector<const Receive*> undecided;
+  for (Receive* receive : traffic().receives) {
+    if (receive->request == MPI_REQUEST_NULL) continue;
+    if (!receive->letter_ && receive->find_letter(undecided)) undecided.push_back(receive);
+    if (under_way || !receive->letter_ || receive->has_arrived()) continue;
+    sim::nudge(receive->letter_->from);  // It has more pieces to send.
+    under_way = true;
+  }
+  return under_way || !undecided.empty() ? Outlook::under_way : Outlook::stuck;
 }
 
 std::optional<sim::Letter> take_probed_letter(MPI_Comm comm, const MPI_Status& status) {

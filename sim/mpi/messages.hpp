@@ -30,6 +30,7 @@ struct Label {
 class Send final : public Operation {
  public:
   Send(const Message& message, bool outlasts_call);
+  ~Send() override;
 
   // A standard send may wait for its receive, so here it does. Real MPIs buffer a short one, and
   // so does this if the job cannot go on otherwise.
@@ -71,14 +72,15 @@ class Receive final : public Operation {
 
   void take_effect() override;
 
-  // Returns whether a message may be on its way to it.
-  bool find_letter(const std::vector<const Receive*>& earlier);
+  bool has_arrived();
+  // Returns whether there is a letter that may turn out to be its own.
+  bool find_letter(const std::vector<const Receive*>& undecided);
 
   Message message_;
   std::shared_ptr<Communicator> comm_;
   Contents room_;  // The program may free the type before it waits.
   std::optional<sim::Letter> letter_;
-  bool arrived_ = false;
+  std::optional<MPI_Status> arrival_;
 };
 
 // Makes MPI progress, and gives the receives their letters. Says whether data is under way.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "library/text.hpp"
 #include "mpi/messages.hpp"
 
 using namespace manygpu::mpi;
@@ -15,7 +16,21 @@ namespace {
 
 enum class Mode : std::uint8_t { standard, from_copy, synchronous, buffered };
 
+// MPI's own message has no line, and names the call that stands in for the program's.
+void note_bad_rank(const Message& message, bool may_be_any) {
+  const auto comm = find_communicator(message.comm);
+  if (comm == nullptr || comm->has_rank(message.peer) || message.peer == MPI_PROC_NULL ||
+      (may_be_any && message.peer == MPI_ANY_SOURCE)) {
+    return;
+  }
+  manygpu::sim::LibraryCall("MPI").note_failure(
+      "MPI_ERR_RANK",
+      manygpu::sim::text("There is no rank ", message.peer, ": the communicator has ", comm->size(),
+                         ", numbered from 0. At an edge, give MPI_PROC_NULL."));
+}
+
 int start_send(const Message& message, Mode mode, bool outlasts_call, MPI_Request* handle) {
+  note_bad_rank(message, /*may_be_any=*/false);
   const auto start_real = [&] {
     const auto& [buffer, peer, tag, comm] = message;
     const auto real = mode == Mode::buffered ? PMPI_Ibsend : PMPI_Issend;
@@ -34,6 +49,7 @@ int start_send(const Message& message, Mode mode, bool outlasts_call, MPI_Reques
 }
 
 int start_receive(const Message& message, bool outlasts_call, MPI_Request* handle) {
+  note_bad_rank(message, /*may_be_any=*/true);
   const auto& [buffer, peer, tag, comm] = message;
   auto receive =
       peer == MPI_PROC_NULL ? nullptr : std::make_unique<Receive>(message, outlasts_call);
@@ -57,7 +73,7 @@ int start_send(const char* name, const Message& message, Mode mode, MPI_Request*
 int send_and_receive(const Message& out, const Message& in, Mode mode, MPI_Status* status) {
   MPI_Request sending = MPI_REQUEST_NULL;
   MPI_Request receiving = MPI_REQUEST_NULL;
-  int result = start_send(out, mode, /*outlasts_call=*/false, &sending);
+  int result = start_send(out, mode, /*outlasts_call=*/true, &sending);
   if (result == MPI_SUCCESS) result = start_receive(in, /*outlasts_call=*/false, &receiving);
   if (result == MPI_SUCCESS) result = wait_for(&receiving, status);
   return result != MPI_SUCCESS ? result : wait_for(&sending, MPI_STATUS_IGNORE);

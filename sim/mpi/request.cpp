@@ -94,7 +94,8 @@ class Batch {
     over_.clear();
     first_open_ = nullptr;
     bool any_open = false;
-    for (int i = 0; i < count_; ++i) {
+    for (int i = known_over_; i < count_ && !(needs_all_ && any_open); ++i) {
+      if (needs_all_) known_over_ = i;
       if (!is_active(handles_[i])) continue;
       const Outlook outlook = outlook_of(handles_[i]);
       if (outlook == Outlook::over) over_.push_back(i);
@@ -121,6 +122,7 @@ class Batch {
   int count_;
   MPI_Request* handles_;
   bool needs_all_;
+  int known_over_ = 0;  // So many, from the first on.
   std::vector<int> over_;
   const Operation* first_open_ = nullptr;
 };

@@ -11,8 +11,7 @@ template <class Real>
 int unchecked(const char* name, const Real& real) {
   const sim::LockedCall call(name);
   sim::note_unchecked(
-      "The real MPI carries it out. Races and deadlocks that involve it go unnoticed, and device "
-      "memory that only it has written counts as never written.");
+      "The real MPI carries it out. Races and deadlocks that involve it go unnoticed.");
   sim::order_by_letters_alone(false);
   return blocking(real);
 }
@@ -64,5 +63,22 @@ MANYGPU_UNCHECKED(Neighbor_alltoall,
                   (const void* from, int from_count, MPI_Datatype from_type, void* to, int to_count,
                    MPI_Datatype to_type, MPI_Comm comm),
                   from, from_count, from_type, to, to_count, to_type, comm)
+
+MANYGPU_UNCHECKED(Neighbor_alltoallv,
+                  (const void* from, const int* from_counts, const int* from_firsts,
+                   MPI_Datatype from_type, void* to, const int* to_counts, const int* to_firsts,
+                   MPI_Datatype to_type, MPI_Comm comm),
+                  from, from_counts, from_firsts, from_type, to, to_counts, to_firsts, to_type,
+                  comm)
+MANYGPU_UNCHECKED(Neighbor_alltoallw,
+                  (const void* from, const int* from_counts, const MPI_Aint* from_offsets,
+                   const MPI_Datatype* from_types, void* to, const int* to_counts,
+                   const MPI_Aint* to_offsets, const MPI_Datatype* to_types, MPI_Comm comm),
+                  from, from_counts, from_offsets, from_types, to, to_counts, to_offsets, to_types,
+                  comm)
+MANYGPU_UNCHECKED(Ineighbor_alltoall,
+                  (const void* from, int from_count, MPI_Datatype from_type, void* to, int to_count,
+                   MPI_Datatype to_type, MPI_Comm comm, MPI_Request* handle),
+                  from, from_count, from_type, to, to_count, to_type, comm, handle)
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -47,7 +47,6 @@ ncclResult_t found(const char* name, const ncclConfig_t* config, Found founding)
 }
 
 void await_launches(const Communicator& comm) {
-  require_no_open_calls();
   sim::wait_until(
       [&] { return comm.unfinished_launches.empty() ? sim::Outlook::over : sim::Outlook::stuck; },
       [&] { return sim::Waiting{sim::text("for the calls of rank ", comm.rank)}; });

@@ -21,6 +21,7 @@ struct Registry {
   std::map<ncclComm_t, std::shared_ptr<Communicator>> living;
   std::vector<std::unique_ptr<char>> handles;  // Each is kept, so that none is used twice.
   std::uint64_t ids = 0;
+  std::map<int, int> made_on;  // By GPU.
   std::set<std::pair<std::string, int>> ranks_taken;
 };
 
@@ -98,6 +99,7 @@ Founding::Founding(ncclComm_t* handle, Communicator& parent, int color, int key)
 
 void Founding::add_handle(int gpu) {
   made_->gpu = gpu;
+  made_->number = ++registry().made_on[gpu];
   *handle_ = reinterpret_cast<ncclComm_t>(registry().handles.emplace_back(new char).get());
   registry().living[*handle_] = made_;
 }
@@ -157,8 +159,9 @@ sim::Waiting Founding::waiting() const {
   for (int rank = 0; rank < own_.ranks; ++rank) absent.insert(rank);
   for (const Greeting& greeting : greetings()) absent.erase(greeting.rank);
   return {text("rank ", own_.rank, ", for ", sim::list_of("rank", {absent.begin(), absent.end()})),
-          text("This call waits for all ranks", maker_of_id_ ? ", which need the same id" : "",
-               ". A thread that has several puts its calls between ncclGroupStart and "
+          text("This call waits for all ranks. ",
+               maker_of_id_ ? "They need the same id: one makes it, and broadcasts it. " : "",
+               "A thread that has several ranks puts its calls between ncclGroupStart and "
                "ncclGroupEnd."),
           call_};
 }

@@ -29,6 +29,7 @@ struct Communicator {
 
   std::string id;               // The same for all ranks.
   std::vector<Member> members;  // None until it is founded.
+  int number = 0;               // Among its GPU's communicators, for diagnoses.
   int rank = 0;
   int gpu = 0;
   bool aborted = false;

@@ -51,8 +51,8 @@ T combine(T left, T right, ncclRedOp_t op) {
   } else if constexpr (std::is_integral_v<T>) {
     if (op == ncclMax || op == ncclMin) return (left < right) == (op == ncclMax) ? right : left;
     // Integers wrap around.
-    const auto one = static_cast<std::uint64_t>(left);
-    const auto other = static_cast<std::uint64_t>(right);
+    const std::uint64_t one = static_cast<std::make_unsigned_t<T>>(left);
+    const std::uint64_t other = static_cast<std::make_unsigned_t<T>>(right);
     return static_cast<T>(op == ncclProd ? one * other : one + other);
   } else {
     if (op == ncclMax || op == ncclMin)

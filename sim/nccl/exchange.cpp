@@ -127,6 +127,7 @@ void Exchange::take_letters(sim::Turn& turn) {
 std::string Exchange::result() const {
   if (!is_sound_ || call_.target().bytes == 0) return {};
   std::vector<std::string_view> shares;
+  shares.reserve(delivered_.size());
   for (const auto& [rank, delivery] : delivered_) shares.push_back(delivery.data());
   if (call_.terms.reduces() && !in_second_half_)
     return reduce(shares, call_.terms.type, call_.terms.op);
@@ -167,7 +168,9 @@ sim::Waiting Exchange::waiting(bool is_in_a_group) const {
                  : "A send or a receive holds up its stream until its counterpart runs. Put those "
                    "of one exchange between ncclGroupStart and ncclGroupEnd.";
   }
-  return {text("rank ", call_.comm->rank, ", for ", sim::list_of("rank", absent),
+  return {text("rank ", call_.comm->rank,
+               call_.comm->number > 1 ? text(" of communicator no. ", call_.comm->number) : "",
+               ", for ", sim::list_of("rank", absent),
                kind == Kind::send      ? " to receive"
                : kind == Kind::receive ? " to send"
                                        : ""),

@@ -7,6 +7,7 @@
 
 #include "library/text.hpp"
 #include "nccl/launch.hpp"
+#include "nccl/overlaps.hpp"
 
 namespace manygpu::nccl {
 namespace {
@@ -128,24 +129,20 @@ void in_group(const std::function<void()>& add) {
   } catch (const Failure& failure) {
     if (group.depth == 0) group = {};
     if (group.depth > 0) group.failure = failure;
+    sim::forget_held_work();
     throw;
   }
   if (group.depth == 0) carry_out(std::exchange(group, {}), /*is_explicit=*/false);
 }
 
 void add_call(Call call) {
-  sim::note_held_work(call.comm->gpu, call.stream, call.made);
+  check_for_overlaps(call, own_group().calls);
+  // Work in the group may still prepare the input of a call in place.
+  const sim::Span result = overlap(call.source(), call.target()) ? sim::Span{} : call.target();
+  sim::note_held_work(call.comm->gpu, call.stream, result, call.made);
   own_group().calls.push_back(std::move(call));
 }
 
 void add_founding(Founding founding) { own_group().foundings.push_back(std::move(founding)); }
-
-void require_no_open_calls() {
-  const std::vector<Call>& calls = own_group().calls;
-  if (calls.empty()) return;
-  sim::report_between("missing-group", "a group of NCCL calls is never ended",
-                      "The calls of a group are queued only by ncclGroupEnd.",
-                      {{"calls", calls.front().made}, {"ends", sim::this_moment()}});
-}
 
 }  // namespace manygpu::nccl

@@ -15,7 +15,4 @@ void in_group(const std::function<void()>& add);
 void add_call(Call call);
 void add_founding(Founding founding);
 
-// For a call that ends a communicator.
-void require_no_open_calls();
-
 }  // namespace manygpu::nccl

@@ -38,6 +38,7 @@ void start(const char* name, MPI_Comm* given) {
   std::vector<int>& all = own.team(NVSHMEM_TEAM_WORLD)->pes;
   all.resize(size);
   std::iota(all.begin(), all.end(), 0);
+  own.team(own_team)->pes = all;
 
   // A program may choose its GPU afterwards, by its place in the node's team.
   const int node = sim::location_of_memory(nullptr).node;
@@ -68,7 +69,7 @@ void nvshmem_init() { start(__func__, nullptr); }
 
 int nvshmem_init_thread(int /*wanted*/, int* provided) {
   start(__func__, nullptr);
-  *provided = NVSHMEM_THREAD_SERIALIZED;
+  nvshmem_query_thread(provided);
   return NVSHMEMX_SUCCESS;
 }
 
@@ -86,7 +87,8 @@ int nvshmemx_init_status() {
 
 void nvshmem_finalize() {
   const sim::LockedCall call(__func__);
-  if (world().starts == 0 || --world().starts > 0) return;
+  if (world().starts == 0) return;
+  if (--world().starts > 0) return;
   remove_heap();
   World next;
   next.meetings = world().meetings;
@@ -100,15 +102,31 @@ void nvshmem_global_exit(int status) {
 
 // ---- Queries ----
 
+void nvshmem_query_thread(int* provided) { *provided = NVSHMEM_THREAD_SERIALIZED; }
+
+void nvshmem_info_get_version(int* major, int* minor) {
+  *major = NVSHMEM_MAJOR_VERSION;
+  *minor = NVSHMEM_MINOR_VERSION;
+}
+
+void nvshmem_info_get_name(char* name) {
+  std::snprintf(name, NVSHMEM_MAX_NAME_LEN, "NVSHMEM v%d.%d.%d", NVSHMEM_VENDOR_MAJOR_VERSION,
+                NVSHMEM_VENDOR_MINOR_VERSION, NVSHMEM_VENDOR_PATCH_VERSION);
+}
+
 int nvshmem_my_pe() { return world().pe; }
 
 int nvshmem_n_pes() { return world().processes.empty() ? -1 : world().size(); }
 
+int nvshmem_team_translate_pe(nvshmem_team_t from, int pe, nvshmem_team_t to) {
+  const Team* other = world().team(to);
+  if (other == nullptr || pe < 0 || pe >= nvshmem_team_n_pes(from)) return -1;
+  const auto found = std::find(other->pes.begin(), other->pes.end(), world().team(from)->pes[pe]);
+  return found == other->pes.end() ? -1 : static_cast<int>(found - other->pes.begin());
+}
+
 int nvshmem_team_my_pe(nvshmem_team_t team) {
-  const Team* found = world().team(team);
-  if (found == nullptr || found->pes.empty()) return -1;
-  return static_cast<int>(std::find(found->pes.begin(), found->pes.end(), world().pe) -
-                          found->pes.begin());
+  return nvshmem_team_translate_pe(NVSHMEM_TEAM_WORLD, world().pe, team);
 }
 
 int nvshmem_team_n_pes(nvshmem_team_t team) {
@@ -146,6 +164,21 @@ void* nvshmem_align(std::size_t alignment, std::size_t bytes) {
 void nvshmem_free(void* pointer) {
   const sim::LockedCall call(__func__);
   release(pointer);
+}
+
+// Device and pinned memory can be a local buffer as it is.
+int nvshmemx_buffer_register(void* buffer, std::size_t bytes) {
+  const sim::LockedCall call(__func__);
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, buffer));
+  if (attributes.type != cudaMemoryTypeUnregistered) return NVSHMEMX_SUCCESS;
+  world().pinned_by_library.insert(buffer);
+  return cudaHostRegister(buffer, bytes, cudaHostRegisterDefault);
+}
+
+int nvshmemx_buffer_unregister(void* buffer) {
+  const sim::LockedCall call(__func__);
+  return world().pinned_by_library.erase(buffer) > 0 ? cudaHostUnregister(buffer) : cudaSuccess;
 }
 
 // ---- Launches ----

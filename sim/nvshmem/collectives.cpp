@@ -3,6 +3,7 @@
 #include <cstring>
 #include <functional>
 #include <type_traits>
+#include <utility>
 
 #include "library/text.hpp"
 #include "nvshmem/thread.hpp"
@@ -23,7 +24,7 @@ void sync_team(const Caller& caller, int number, const std::string& terms) {
   const std::uint64_t flag =
       serial << digest_bits | std::hash<std::string>()(terms) % (1U << digest_bits);
   // Two sets of flags, since a PE may be one sync ahead.
-  std::uint64_t* flags = own.flags + (2 * number + serial % 2) * own.size();
+  std::uint64_t* flags = own.flags + (std::uint64_t{2} * number + serial % 2) * own.size();
 
   for (const int pe : team.pes)
     sim::update_word(caller, on_pe(caller, flags + own.pe, pe, "flag"), sizeof flag, nullptr, flag,
@@ -50,10 +51,18 @@ template <class Work>
 int in_team(const Call& call, const void* code, int number, std::size_t bytes, const Work& work) {
   if (world().team(number) == nullptr) return -1;
   perform(call, code, [=](const Caller& caller) {
-    const Team& team = *world().team(number);
+    Team& team = *world().team(number);
+    if (std::exchange(team.is_in_a_collective, true)) {
+      sim::fail_in_kernel(
+          caller, "collective-mismatch",
+          sim::text("PE ", world().pe, " makes two collective calls of one team at once"),
+          "Let one thread of the whole kernel call it, or one block its _block form. "
+          "Calls in different streams need an event between them.");
+    }
     const sim::Moment start = sim::moment_in_kernel(caller);
     const std::string id = sim::text("nvshmem ", number, ".", team.pes.front(), " #", team.syncs);
     work(caller);
+    team.is_in_a_collective = false;
     sim::add_to_trace(start, {"NVSHMEM", "collective", id, bytes, sim::time_of(start),
                               sim::time_of(sim::moment_in_kernel(caller))});
   });
@@ -64,11 +73,14 @@ template <class T>
 T combine(T left, T right, Reduction operation) {
   if (operation == Reduction::min) return std::min(left, right);
   if (operation == Reduction::max) return std::max(left, right);
-  // Integers wrap around.
-  using Wide = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
-  const auto one = static_cast<Wide>(left);
-  const auto other = static_cast<Wide>(right);
-  return static_cast<T>(operation == Reduction::sum ? one + other : one * other);
+  if constexpr (std::is_integral_v<T>) {
+    // They wrap around.
+    const std::uint64_t one = static_cast<std::make_unsigned_t<T>>(left);
+    const std::uint64_t other = static_cast<std::make_unsigned_t<T>>(right);
+    return static_cast<T>(operation == Reduction::sum ? one + other : one * other);
+  } else {
+    return operation == Reduction::sum ? left + right : left * right;
+  }
 }
 
 template <class T>

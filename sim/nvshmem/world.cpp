@@ -13,9 +13,7 @@ using sim::text;
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
-void barrier() {
-  __manygpu::nvshmem::sync({"nvshmem_barrier_all"}, NVSHMEM_TEAM_WORLD, /*is_barrier=*/true);
-}
+void barrier() { __manygpu::nvshmem::sync({"nvshmem_barrier_all"}, own_team, /*is_barrier=*/true); }
 
 // What a PE tells the others of its copy.
 struct Copy {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,11 +14,14 @@
 
 namespace manygpu::nvshmem {
 
-inline constexpr int team_count = NVSHMEMX_TEAM_NODE + 1;
+// All PEs, for the barriers of the heap. The program's own may be under way at the same time.
+inline constexpr int own_team = NVSHMEMX_TEAM_NODE + 1;
+inline constexpr int team_count = own_team + 1;
 
 struct Team {
   std::vector<int> pes;
   std::uint64_t syncs = 0;  // So far.
+  bool is_in_a_collective = false;
 };
 
 // One allocation, as each PE's copy is mapped here.
@@ -51,7 +55,8 @@ struct World {
   int gpu = 0;
   cudaStream_t stream = nullptr;             // For the host's calls.
   std::map<std::uintptr_t, Symmetric> heap;  // By this PE's address.
-  std::uint64_t* flags = nullptr;            // Symmetric, for the syncs of all teams.
+  std::set<void*> pinned_by_library;
+  std::uint64_t* flags = nullptr;  // Symmetric, for the syncs of all teams.
 };
 
 World& world();

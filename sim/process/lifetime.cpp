@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "checks/communication.hpp"
 #include "process/signals.hpp"
 #include "report/outputs.hpp"
 #include "support/background.hpp"
@@ -25,6 +26,8 @@ void run_queued_work(Machine& sim, bool succeeded) {
   Entry entry(sim.hosts);
   // A failed call that ends the program leaves work half issued, whose faults would only mislead.
   if (!succeeded && entry.thread().stopped_at_failure) return;
+  if (const auto& held = entry.thread().held_work; !held.empty())
+    report_unended_group(sim.findings, held.front().call);
   sim.scheduler.drain(entry, /*must_finish=*/succeeded);
 }
 

@@ -60,6 +60,9 @@ class Scheduler {
  private:
   using RealTime = std::chrono::steady_clock;
 
+  // Rounds without progress that still count as a barrier's ordinary course.
+  static constexpr std::uint32_t harmless_idle_rounds = 16;
+
   struct Waiter {
     HostThread* thread;
     const Completions& work;

@@ -11,6 +11,7 @@ std::span<const MistakeKind> mistake_kinds() {
       {"atomic-scope", harmful},
       {"atomic-unsupported", harmful},
       {"barrier-divergence", harmful},
+      {"buffer-overlap", harmful},
       {"buffered-send", always_a_warning},
       {"collective-mismatch", fatal},
       {"conversion", always_a_warning},

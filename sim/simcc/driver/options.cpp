@@ -245,7 +245,8 @@ class Parser {
   }
 
   void add_library(const std::string& name) {
-    if (!is_one_of(name, {"cudart", "cudart_static", "cudadevrt", "cuda", "nvToolsExt"})) {
+    if (!is_one_of(name,
+                   {"cudart", "cudart_static", "cudadevrt", "cuda", "nvToolsExt", "nvidia-ml"})) {
       options_.linker_flags.push_back("-l" + name);
     }
   }

@@ -118,7 +118,7 @@ void Toolchain::sort_linker_flags() {
     if (name != "mpi" && std::filesystem::exists(simulated)) {
       simulated_libraries_.push_back(simulated);
     } else if (is_one_of(name, {"cublas", "cublasLt", "cufft", "cusparse", "cusolver", "curand",
-                                "cudnn", "cupti", "nccl", "nvshmem", "nvrtc", "nvidia-ml"})) {
+                                "cudnn", "cupti", "nccl", "nvshmem", "nvrtc"})) {
       throw Refusal(concat(flag, ": the simulator does not have this library"));
     } else {
       linker_flags_.push_back(flag);

@@ -114,7 +114,7 @@ const std::vector<Feature>& unsupported_features() {
         "ncclRedOpCreatePreMulSum", "ncclRedOpDestroy", "ncclScalar*", "ncclGroupSimulateEnd",
         "ncclSimInfo_t", "ncclFloat8*", "ncclDevComm*", "ncclResetDebugInit"}},
       {"this part of NVSHMEM",
-       {"nvshmem_host.h", "nvshmemx_error.h"},
+       {"nvshmemx_error.h"},
        {"NVSHMEMX_INIT_WITH_UNIQUEID", "NVSHMEMX_INIT_WITH_SHMEM", "NVSHMEMX_UNIQUEID_INITIALIZER",
         "NVSHMEMX_TEAM_SAME*", "NVSHMEM_TEAM_CONFIG*"}},
       {"NVML", {"nvml.h"}, {}},

@@ -41,6 +41,8 @@ MANYGPU_INLINE void leave_group(bool is_block) { is_block ? __syncthreads() : __
 
 }  // namespace __manygpu::nvshmem
 
+// NOLINTBEGIN(bugprone-macro-parentheses): most arguments are types.
+
 // ---- The forms of a function ----
 //
 // `arguments` are those of the entry point that follow the call, each after a comma.
@@ -254,3 +256,5 @@ MANYGPU_PE_ALL_FORMS(int, sync, (nvshmem_team_t team), sync, (, team, false))
                        (, NVSHMEM_TEAM_WORLD, is_barrier))
 MANYGPU_PE_OF_ALL(barrier_all, true)
 MANYGPU_PE_OF_ALL(sync_all, false)
+
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,12 +1,9 @@
-// What library/job.hpp promises to the libraries that communicate.
-#include <algorithm>
+// What library/job.hpp promises about processes, letters, waits and findings.
 #include <bit>
 #include <utility>
 
-#include "api/call.hpp"
-#include "checks/bounds.hpp"
-#include "checks/communication.hpp"
-#include "checks/placement.hpp"
+#include "api/library_caller.hpp"
+#include "checks/unwritten_reads.hpp"
 #include "library/job.hpp"
 #include "settings/kinds.hpp"
 #include "support/exit.hpp"
@@ -15,13 +12,6 @@ namespace manygpu::sim {
 namespace {
 
 Partners& partners() { return machine().partners; }
-
-HostThread& caller() { return *locals.thread; }
-
-Side library_side(const char* action) {
-  return {action, machine().sites.of_caller(caller().stack_top), caller().actor.activity,
-          caller().library_call};
-}
 
 Side side_of(const Blame& blame) {
   Witness witness = blame.at->witness;
@@ -38,38 +28,6 @@ std::vector<Side> waiting_sides(Side call, const Waiting& waiting) {
   if (waiting.at != nullptr) sides.push_back(side_of({"started", waiting.at}));
   if (waiting.near_miss.at != nullptr) sides.push_back(side_of(waiting.near_miss));
   return sides;
-}
-
-// Returns false where the span must not be touched.
-bool check_buffer(Machine& sim, const Allocation& allocation, const Span& span, const Side& call) {
-  const std::uintptr_t address = address_of(span.start);
-  if (!allocation.freed && allocation.holds(address, span.bytes)) return true;
-  if (!sim.findings.checking()) return false;
-  if (allocation.freed) {
-    report_use_after_free(sim.findings, allocation, call);
-  } else {
-    report_out_of_bounds(sim.findings, allocation, address, span.bytes, call);
-  }
-  return false;
-}
-
-void lend_span(Machine& sim, Loan loan, const Span& span, bool writes, Side call) {
-  call.action = writes ? "write" : "read";
-  Allocation* allocation = sim.memory.find(address_of(span.start));
-  if (allocation != nullptr) {
-    // The rest of a buffer that was registered in part is pageable.
-    if (allocation->kind == MemoryKind::registered &&
-        !allocation->holds(address_of(span.start), span.bytes)) {
-      return;
-    }
-    if (allocation->kind == MemoryKind::device && !sim.settings.cuda_aware) {
-      if (!sim.findings.checking()) crash_as_on_hardware();
-      report_device_memory_in_plain_mpi(sim.findings, *allocation, call);
-    }
-    if (!check_buffer(sim, *allocation, span, call)) return;
-    make_current(*allocation);
-  }
-  if (sim.findings.checking()) sim.loans.add(loan, allocation, span, writes, caller().clock);
 }
 
 }  // namespace
@@ -96,8 +54,10 @@ void reject_input(const std::string& cause) { exit_with(ExitStatus::bad_input, c
 
 void note_unchecked(const std::string& consequence) {
   const Side call = library_side("call");
-  machine().findings.note_once(
-      {"unchecked", text(call.call, " is outside what the simulator checks"), consequence, {call}});
+  machine().findings.note_once({unchecked_call_kind,
+                                text(call.call, " is outside what the simulator checks"),
+                                consequence,
+                                {call}});
 }
 
 // ---- Processes ----
@@ -213,16 +173,15 @@ void wait_until(const std::function<Outlook()>& ask, const std::function<Waiting
 
 void poll(Outlook outlook, const std::function<Waiting()>& describe) {
   // A program that computes between its questions is not waiting.
-  constexpr double seconds_of_real_work = 2e-6;
-  static thread_local double polled_at = 0;
+  constexpr std::uint64_t bytes_of_real_work = 4096;
   Machine& sim = machine();
   Entry entry(sim.hosts);
-  if (outlook == Outlook::under_way || caller().now() - polled_at > seconds_of_real_work)
-    sim.scheduler.stir();
+  caller().now();
+  const bool has_worked = std::exchange(caller().bytes_since_poll, 0) > bytes_of_real_work;
+  if (has_worked || outlook == Outlook::under_way) sim.scheduler.stir();
   sim.scheduler.poll(entry, [&] { return waiting_sides(library_side("polls"), describe()); });
   // So that a loop with a bound on its time ends.
   if (job_is_stuck()) caller().time += 1e-3;
-  polled_at = caller().now();
 }
 
 void while_waiting(std::function<Outlook()> work) {
@@ -230,70 +189,6 @@ void while_waiting(std::function<Outlook()> work) {
 }
 
 bool job_is_stuck() { return partners().job.is_stuck(); }
-
-// ---- Buffers ----
-
-bool check_gpu_buffer(const Span& span, const char* action, int gpu) {
-  Machine& sim = machine();
-  const Side call = library_side(action);
-  const Allocation* allocation = sim.memory.find(address_of(span.start));
-  if (allocation != nullptr && !check_buffer(sim, *allocation, span, call)) return false;
-  if (sim.findings.checking()) check_buffer_of_rank(sim.findings, allocation, gpu, call);
-  return allocation != nullptr;
-}
-
-Loan lend(const std::vector<Span>& reads, const std::vector<Span>& writes, bool outlasts_call) {
-  Machine& sim = machine();
-  const auto is_cudas = [&](const Span& span) {
-    return sim.memory.find(address_of(span.start)) != nullptr;
-  };
-  // This orders nothing. It shows who may still be using the memory, before wrong data gets out.
-  if (sim.findings.checking() &&
-      (std::ranges::any_of(reads, is_cudas) || std::ranges::any_of(writes, is_cudas))) {
-    Entry entry(sim.hosts);
-    sim.scheduler.run_ahead(entry, all_work(sim.gpus));
-  }
-
-  const Side call = library_side("call");
-  const Loan loan = sim.loans.open(call, caller().release());
-  for (const Span& span : reads) lend_span(sim, loan, span, /*writes=*/false, call);
-  for (const Span& span : writes) lend_span(sim, loan, span, /*writes=*/true, call);
-  if (outlasts_call) sim.loans.watch(loan);
-  sim.partners.memory.publish(/*is_news=*/true);
-  sim.findings.report_suspicion_unless(/*work_goes_on=*/!sim.scheduler.idle());
-  return loan;
-}
-
-void give_back(Loan loan) { machine().loans.close(loan, caller().clock); }
-
-// ---- Work in a stream ----
-
-cudaError_t check_stream_of_rank(cudaStream_t stream, int gpu) {
-  if (stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread)
-    return cudaSuccess;
-  return api(__func__, [&](Call& call) {
-    const Stream& found = call.find_stream(stream);
-    if (found.gpu == gpu) return;
-    if (call.sim().findings.checking()) {
-      report_wrong_device(call.sim().findings, {"stream", found.gpu, found.created},
-                          "the communicator belongs to", gpu, call.side("use"));
-    }
-    throw Failure{cudaErrorInvalidResourceHandle, "The stream belongs to another GPU."};
-  });
-}
-
-bool is_captured(cudaStream_t stream) {
-  const auto found = machine().streams.find(stream);
-  return found != machine().streams.end() && machine().captures.of(*found->second) != nullptr;
-}
-
-void note_held_work(int gpu, cudaStream_t stream, const Moment& call) {
-  Side side = call->witness.side;
-  side.activity = caller().actor.activity;
-  caller().held_work.push_back({gpu, stream, side});
-}
-
-void forget_held_work() { caller().held_work.clear(); }
 
 // ---- Findings and the trace ----
 
