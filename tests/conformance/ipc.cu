@@ -126,11 +126,29 @@ void events_order_streams() {
   SHOW(cudaEventDestroy(event));
 }
 
+// Each process exports its own inbox, and the other writes to it with a copy in a stream.
+void both_ways() {
+  int* inbox = device_array<int>(count);
+  cudaIpcMemHandle_t handle{};
+  MUST(cudaIpcGetMemHandle(&handle, inbox));
+  MPI_Sendrecv_replace(&handle, sizeof handle, MPI_BYTE, next_rank(), 0, previous_rank(), 0,
+                       MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  int* other = open_memory(handle);
+  cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+  MUST(cudaMemcpyAsync(other + 1, on_device(numbered(2)), 2 * sizeof(int), cudaMemcpyDeviceToDevice,
+                       stream));
+  MUST(cudaStreamSynchronize(stream));
+  MUST(cudaIpcCloseMemHandle(other));
+  barrier();
+  SHOW_ARRAY(inbox, count);
+}
+
 void sharing() {
   PART(kernels_and_copies);
   PART(handle_of_an_interior_pointer);
   PART(opening_twice);
   PART(events_order_streams);
+  PART(both_ways);
 }
 
 void query_before_and_after() {

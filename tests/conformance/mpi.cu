@@ -2,6 +2,7 @@
 #include <array>
 #include <cstddef>
 #include <list>
+#include <map>
 
 #include "job.hpp"
 
@@ -14,6 +15,8 @@
     nonblocking(__VA_ARGS__, &request);                                                           \
     MPI_Wait(&request, MPI_STATUS_IGNORE);                                                        \
   })
+
+#define SHOW_ERROR(...) show_error(#__VA_ARGS__, __VA_ARGS__)
 
 using namespace conformance;
 
@@ -250,6 +253,23 @@ void requests_without_a_message() {
   SHOW_ARRAY(untouched, 2);
 }
 
+// Neither request is ended by its wait. The answer tells the sender that its message has arrived.
+void requests_ended_otherwise() {
+  int* sent = source(2);
+  int* received = blank(2);
+  MPI_Request send = start_send(sent, 2);
+  MPI_Request_free(&send);
+  MPI_Request receive = start_receive(received, 2);
+  MPI_Status status;
+  for (int done = 0; done == 0;) MPI_Request_get_status(receive, &done, &status);
+  show_status("MPI_Request_get_status", status);
+  SHOW_ARRAY(received, 2);
+  MPI_Request_free(&receive);
+  MPI_Sendrecv(nullptr, 0, MPI_INT, previous_rank(), tag + 1, nullptr, 0, MPI_INT, next_rank(),
+               tag + 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  store(sent, {0, 0});
+}
+
 void persistent_requests() {
   int* sent = source(2);
   int* received = blank(2);
@@ -326,6 +346,33 @@ void derived_types() {
   shift(source(12), 1, tile, scattered + 4, 1, backwards);
   SHOW_ARRAY(scattered, 7);
   for (MPI_Datatype type : {column, narrow, tile, backwards}) MPI_Type_free(&type);
+}
+
+void absolute_addresses() {
+  const std::array arrays{source(2), source(1)};
+  const std::array lengths{2, 1};
+  std::array<MPI_Aint, 2> addresses{};
+  for (int i = 0; i < 2; ++i) MPI_Get_address(arrays[i], &addresses[i]);
+  MPI_Datatype both = MPI_DATATYPE_NULL;
+  MPI_Type_create_hindexed(2, lengths.data(), addresses.data(), MPI_INT, &both);
+  MPI_Type_commit(&both);
+  int* received = blank(3);
+  shift(MPI_BOTTOM, 1, both, received, 3, MPI_INT);
+  SHOW_ARRAY(received, 3);
+  MPI_Type_free(&both);
+}
+
+void packed_data() {
+  const std::vector<int> values = numbered(2);
+  std::vector<char> packed(64);
+  int bytes = 0;
+  MPI_Pack(values.data(), 2, MPI_INT, packed.data(), static_cast<int>(packed.size()), &bytes,
+           MPI_COMM_WORLD);
+  int* received = blank(4);
+  show_status("packed", shift(packed.data(), bytes, MPI_PACKED, received, 2, MPI_INT));
+  MPI_Bcast(rank == 0 ? static_cast<void*>(packed.data()) : received + 2, rank == 0 ? bytes : 2,
+            rank == 0 ? MPI_PACKED : MPI_INT, 0, MPI_COMM_WORLD);
+  SHOW_ARRAY(received, 4);
 }
 
 void structures() {
@@ -426,6 +473,25 @@ void collectives_in_place() {
             world);
   SHOW_BOTH(MPI_Reduce, MPI_Ireduce, at_root(in), out, 2, MPI_INT, MPI_SUM, root, world);
   SHOW_BOTH(MPI_Allreduce, MPI_Iallreduce, MPI_IN_PLACE, out, 2, MPI_INT, MPI_SUM, world);
+  SHOW_BOTH(MPI_Scan, MPI_Iscan, MPI_IN_PLACE, out, 2, MPI_INT, MPI_SUM, world);
+
+  const Blocks blocks;
+  const int* counts = blocks.counts.data();
+  const int* offsets = blocks.offsets.data();
+  const std::vector<int> twos(ranks, 2);
+  SHOW_BOTH(MPI_Gatherv, MPI_Igatherv, at_root(in), counts[rank], MPI_INT, out, counts, offsets,
+            MPI_INT, root, world);
+  SHOW_BOTH(MPI_Scatterv, MPI_Iscatterv, in, counts, offsets, MPI_INT, at_root(out), counts[rank],
+            MPI_INT, root, world);
+  SHOW_BOTH(MPI_Allgatherv, MPI_Iallgatherv, MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, out, counts,
+            offsets, MPI_INT, world);
+  SHOW_BOTH(MPI_Alltoallv, MPI_Ialltoallv, MPI_IN_PLACE, nullptr, nullptr, MPI_DATATYPE_NULL, out,
+            twos.data(), offsets, MPI_INT, world);
+
+  // Only the start of the buffer is defined afterwards.
+  int* scattered = source(3 * ranks);
+  MPI_Reduce_scatter(MPI_IN_PLACE, scattered, counts, MPI_INT, MPI_SUM, world);
+  SHOW_ARRAY(scattered, counts[rank]);
 }
 
 // An operation that does not commute: it writes the left number's digits before the right one's.
@@ -487,6 +553,10 @@ void communicators() {
   MPI_Comm made = MPI_COMM_NULL;
   MPI_Comm_dup(MPI_COMM_WORLD, &made);
   show_members("MPI_Comm_dup", made);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Comm_idup(MPI_COMM_WORLD, &made, &request);
+  wait(request);
+  show_members("MPI_Comm_idup", made);
   MPI_Comm_dup(MPI_COMM_SELF, &made);
   show_members("MPI_COMM_SELF", made);
   MPI_Comm_split(MPI_COMM_WORLD, rank == 1 ? MPI_UNDEFINED : 0, -rank, &made);
@@ -496,7 +566,10 @@ void communicators() {
 
   const int periodic = 1;
   MPI_Cart_create(MPI_COMM_WORLD, 1, &ranks, &periodic, 0, &made);
+  MPI_Comm row = MPI_COMM_NULL;
+  MPI_Cart_sub(made, &periodic, &row);
   show_members("MPI_Cart_create", made);
+  show_members("MPI_Cart_sub", row);
 
   const int first = 0;
   MPI_Group all = MPI_GROUP_NULL;
@@ -505,6 +578,10 @@ void communicators() {
   MPI_Group_excl(all, 1, &first, &others);
   MPI_Comm_create(MPI_COMM_WORLD, others, &made);
   show_members("MPI_Comm_create", made);
+  if (rank != first) {
+    MPI_Comm_create_group(MPI_COMM_WORLD, others, tag + 1, &made);
+    show_members("MPI_Comm_create_group", made);
+  }
   MPI_Group_free(&others);
   MPI_Group_free(&all);
   show_status("MPI_COMM_WORLD", wait(start_receive(blank(2), 2)));
@@ -536,16 +613,20 @@ void all_parts(Memory kind) {
   PART(probes);
   PART(waits_and_tests);
   PART(requests_without_a_message);
+  PART(requests_ended_otherwise);
   PART(persistent_requests);
   PART(halo_columns);
   PART(derived_types);
+  PART(absolute_addresses);
+  PART(packed_data);
   PART(structures);
   PART(collectives);
   PART(uneven_collectives);
   PART(collectives_in_place);
   PART(unusual_collectives);
-  PART(communicators);
   PART(between_kernels);
+  // Last, since the simulator checks less after some of these calls.
+  PART(communicators);
 }
 
 void pageable_memory() { all_parts(Memory::pageable); }
@@ -562,10 +643,41 @@ void device_memory_on_the_simulator() {
 #endif
 }
 
+void show_error(const char* what, int code) {
+  const std::map<int, const char*> names{{MPI_SUCCESS, "none"},    {MPI_ERR_RANK, "rank"},
+                                         {MPI_ERR_TAG, "tag"},     {MPI_ERR_COUNT, "count"},
+                                         {MPI_ERR_TYPE, "type"},   {MPI_ERR_ROOT, "root"},
+                                         {MPI_ERR_OP, "operation"}};
+  int kind = 0;
+  MPI_Error_class(code, &kind);
+  std::fprintf(output, "%s -> error: %s\n", what,
+               names.count(kind) != 0 ? names.at(kind) : "other");
+}
+
+void returned_errors() {
+  MPI_Comm world = MPI_COMM_WORLD;
+  MPI_Comm_set_errhandler(world, MPI_ERRORS_RETURN);
+  int* data = source(2);
+  SHOW_ERROR(MPI_Send(data, 1, MPI_INT, ranks, tag, world));
+  SHOW_ERROR(MPI_Send(data, 1, MPI_INT, next_rank(), -5, world));
+  SHOW_ERROR(MPI_Send(data, -1, MPI_INT, next_rank(), tag, world));
+  SHOW_ERROR(MPI_Send(data, 1, MPI_DATATYPE_NULL, next_rank(), tag, world));
+  SHOW_ERROR(MPI_Recv(data, 1, MPI_INT, ranks, tag, world, MPI_STATUS_IGNORE));
+  SHOW_ERROR(MPI_Bcast(data, 1, MPI_INT, ranks, world));
+  SHOW_ERROR(MPI_Allreduce(data, data + 1, 1, MPI_INT, MPI_OP_NULL, world));
+  SHOW_ERROR(MPI_Allreduce(data, data + 1, 1, MPI_INT, MPI_SUM, world));
+  SHOW_ARRAY(data, 2);
+}
+
+void misuse_of_arguments() {
+  memory = Memory::pinned;
+  PART(returned_errors);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  return run_case(
-      argc, argv,
-      {JOB(pageable_memory, 2), JOB(pinned_memory, 2), JOB(device_memory_on_the_simulator, 3)});
+  return run_case(argc, argv,
+                  {JOB(pageable_memory, 2), JOB(pinned_memory, 2),
+                   JOB(device_memory_on_the_simulator, 3), JOB(misuse_of_arguments, 2)});
 }

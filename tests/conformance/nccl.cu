@@ -231,6 +231,56 @@ void groups() {
   SHOW_ARRAY(out, 3);
 }
 
+// Only events order the communication between the kernels.
+void beside_another_stream() {
+  constexpr int many = 300'000;
+  int* values = on_device(numbered(many));
+  cudaStream_t compute = new_stream(cudaStreamNonBlocking);
+  cudaEvent_t computed = new_event();
+  cudaEvent_t reduced = new_event();
+  for (int step = 0; step < 2; ++step) {
+    add_one<<<1, 1, 0, compute>>>(values + many - 1);
+    MUST(cudaEventRecord(computed, compute));
+    MUST(cudaStreamWaitEvent(stream, computed));
+    MUST(ncclAllReduce(values, values, many, ncclInt, ncclSum, comm, stream));
+    MUST(cudaEventRecord(reduced, stream));
+    MUST(cudaStreamWaitEvent(compute, reduced));
+  }
+  SHOW_ARRAY(values + many - 2, 2);
+}
+
+// The call returns before the other ranks have made theirs, once the ranks are connected.
+void calls_do_not_wait() {
+  int* values = on_device(numbered(1));
+  MUST(ncclAllReduce(values, values, 1, ncclInt, ncclSum, comm, stream));
+  MUST(cudaStreamSynchronize(stream));
+  if (rank != 0) MPI_Barrier(MPI_COMM_WORLD);
+  MUST(ncclAllReduce(values, values, 1, ncclInt, ncclSum, comm, stream));
+  if (rank == 0) {
+    SHOW(cudaStreamQuery(stream));
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  SHOW_ARRAY(values, 1);
+}
+
+// Calls of a communicator that does not block may answer "in progress", and must then be polled.
+ncclResult_t settled(ncclResult_t result, const ncclComm_t& communicator) {
+  while (result == ncclInProgress) MUST(ncclCommGetAsyncError(communicator, &result));
+  return result;
+}
+
+void second_communicator_without_blocking() {
+  ncclComm_t second = nullptr;
+  ncclConfig_t config = NCCL_CONFIG_INITIALIZER;
+  config.blocking = 0;
+  MUST(settled(ncclCommInitRankConfig(&second, ranks, shared_id(), ranks - 1 - rank, &config),
+               second));
+  show_place(second);
+  SHOW_RESULT(settled(ncclAllGather(in, out, 1, ncclInt, second, stream), second));
+  MUST(settled(ncclCommFinalize(second), second));
+  SHOW(ncclCommDestroy(second));
+}
+
 void capture_and_replay() {
   int* values = on_device(numbered(3));
   cudaGraph_t graph = nullptr;
@@ -314,6 +364,9 @@ void two_ranks() {
   PART(floating_point);
   PART(sends_and_receives);
   PART(capture_and_replay);
+  PART(beside_another_stream);
+  PART(calls_do_not_wait);
+  PART(second_communicator_without_blocking);
   PART(kinds_of_memory);
   PART(end);
 }

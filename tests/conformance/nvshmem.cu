@@ -1,5 +1,5 @@
 // What NVSHMEM moves and returns. PEs that share a GPU cannot call reductions, waits or collective
-// launches from the host, so those run on one PE.
+// launches from the host, or capture a barrier, so those run on one PE.
 #include <nvshmem.h>
 #include <nvshmemx.h>
 
@@ -173,6 +173,47 @@ void transfers_from_a_kernel() {
   SHOW_ARRAY(put, 12);
   SHOW_ARRAY(got, 8);
   SHOW_ARRAY(real, 1);
+}
+
+// The local side of a transfer may be any memory that the thread can reach.
+__global__ void transfer_from_anywhere(short* put, const short* pinned, short* got) {
+  __shared__ short in_shared_memory[2];
+  const short on_the_stack = static_cast<short>(-nvshmem_my_pe());
+  nvshmem_short_put(put, &on_the_stack, 1, next_pe());
+  nvshmem_short_put(put + 1, pinned, 1, next_pe());
+  nvshmem_quiet();
+  nvshmem_short_get(in_shared_memory, put, 2, next_pe());
+  nvshmem_short_put(put + 2, in_shared_memory + 1, 1, next_pe());
+  *got = in_shared_memory[0];
+}
+
+void local_buffers() {
+  auto* put = zeros<short>(3);
+  auto* pinned = pinned_array<short>(1);
+  auto* got = device_array<short>(1);
+  *pinned = static_cast<short>(rank + 1);
+  transfer_from_anywhere<<<1, 1, 0, stream>>>(put, pinned, got);
+  complete();
+  SHOW_ARRAY(put, 3);
+  SHOW_ARRAY(got, 1);
+}
+
+__global__ void take_from_inbox(int* value, const int* inbox) { *value = *inbox + 1; }
+
+void capture_and_replay() {
+  int* value = symmetric(numbered(1));
+  int* inbox = zeros(1);
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t replay = nullptr;
+  MUST(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  nvshmemx_int_put_on_stream(inbox, value, 1, next_rank(), stream);
+  nvshmemx_barrier_all_on_stream(stream);
+  take_from_inbox<<<1, 1, 0, stream>>>(value, inbox);
+  nvshmemx_barrier_all_on_stream(stream);
+  MUST(cudaStreamEndCapture(stream, &graph));
+  MUST(cudaGraphInstantiate(&replay, graph, 0));
+  for (int step = 0; step < 2; ++step) MUST(cudaGraphLaunch(replay, stream));
+  SHOW_ARRAY(value, 1);
 }
 
 __global__ void update(unsigned* word, unsigned* returned) {
@@ -384,6 +425,7 @@ void one_pe() {
   PART(signals_in_a_stream);
   PART(collectives_from_the_host);
   PART(collective_launch);
+  PART(capture_and_replay);
   nvshmem_finalize();
 }
 
@@ -394,6 +436,7 @@ void three_pes() {
   PART(direct_pointers);
   PART(transfers_from_the_host);
   PART(transfers_from_a_kernel);
+  PART(local_buffers);
   PART(atomics);
   PART(signals_in_a_kernel);
   PART(barriers_in_a_kernel);
