@@ -446,6 +446,83 @@ bool run() {
 }  // namespace halves_with_different_collectives
 JOB_IDIOM(4, halves_with_different_collectives);
 
+namespace packed_while_a_kernel_fills_it {
+__global__ void fill(int* data) { data[threadIdx.x] = 7; }  // HERE
+
+bool run(bool mended) {
+  int* data = on_gpu(my_gpu);
+  int* packed = on_gpu(my_gpu);
+  fill<<<1, n>>>(data);
+  if (mended) CHECK(cudaDeviceSynchronize());
+  int position = 0;
+  MPI_Pack(data, n, MPI_INT, packed, bytes, &position, world);  // HERE
+  return result(packed + n - 1) == 7;
+}
+}  // namespace packed_while_a_kernel_fills_it
+JOB_MISTAKE(1, packed_while_a_kernel_fills_it, "host-race");
+
+namespace received_before_its_stream_has_allocated_it {
+bool run(bool mended) {
+  cudaStream_t stream = stream_on(my_gpu);
+  int* data = nullptr;
+  CHECK(cudaMallocAsync(&data, bytes, stream));  // HERE
+  if (mended) CHECK(cudaStreamSynchronize(stream));
+  MPI_Allreduce(&ranks, data, 1, MPI_INT, MPI_SUM, world);  // HERE
+  const int sum = result(data);
+  CHECK(cudaFreeAsync(data, stream));
+  return sum == ranks * ranks;
+}
+}  // namespace received_before_its_stream_has_allocated_it
+JOB_MISTAKE(2, received_before_its_stream_has_allocated_it, "stream-ordered-memory");
+
+namespace one_buffer_for_both_directions {
+// SAYS MPI_Sendrecv_replace
+bool run(bool mended) {
+  int out = rank;
+  int other = 0;
+  int* in = mended ? &other : &out;
+  MPI_Status status;
+  const int peer = next_rank();
+  MPI_Sendrecv(&out, 1, MPI_INT, peer, 0, in, 1, MPI_INT, peer, 0, world, &status);  // HERE
+  return *in == peer;
+}
+}  // namespace one_buffer_for_both_directions
+JOB_MISTAKE(2, one_buffer_for_both_directions, "message-race");
+
+// A pause between the questions does not make the wait any less endless.
+namespace polled_for_a_message_that_nobody_sends {
+bool run(bool mended) {
+  if (rank == 1 && mended) MPI_Send(&rank, 1, MPI_INT, 0, 0, world);
+  if (rank == 1) return true;
+  int sender = 0;
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Irecv(&sender, 1, MPI_INT, 1, 0, world, &request);  // HERE
+  for (int done = 0; done == 0; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+    MPI_Test(&request, &done, MPI_STATUS_IGNORE);  // HERE
+  }
+  return sender == 1;
+}
+}  // namespace polled_for_a_message_that_nobody_sends
+JOB_MISTAKE(2, polled_for_a_message_that_nobody_sends, "deadlock");
+
+// MPI's queues overflow, so a rank that is done still has to answer the others' sends.
+namespace thousands_of_open_requests {
+bool run() {
+  constexpr std::size_t messages = 2000;
+  constexpr int length = 1250;
+  const std::vector<int> out(messages * length, rank);
+  std::vector<int> in(out.size());
+  std::vector<MPI_Request> requests(2 * messages);
+  for (std::size_t i = 0; i < messages; ++i) {
+    MPI_Irecv(&in[i * length], length, MPI_INT, previous_rank(), 0, world, &requests[2 * i]);
+    MPI_Isend(&out[i * length], length, MPI_INT, next_rank(), 0, world, &requests[2 * i + 1]);
+  }
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  return in.back() == previous_rank();
+}
+}  // namespace thousands_of_open_requests
+JOB_IDIOM_UNDER("gpus=4", 4, thousands_of_open_requests);
+
 // Neither of the next two is a deadlock. They take long, and so run on one machine.
 namespace one_rank_sleeps {
 bool run() {

@@ -245,6 +245,47 @@ bool run(bool mended) {
 }  // namespace last_rank_left_out
 MISTAKE(last_rank_left_out, "deadlock");
 
+namespace group_never_ended {
+// SAYS ncclGroupEnd
+bool run(bool mended) {
+  const Team team = make_team(1);
+  const Member& me = team[0];
+  int sum = 0;
+  CHECK(ncclGroupStart());
+  CHECK(ncclAllReduce(me.in, me.out, n, ncclInt, ncclSum, me.comm, me.stream));  // HERE
+  if (mended) CHECK(ncclGroupEnd());
+  CHECK(cudaMemcpyAsync(&sum, me.out + 1, sizeof sum, cudaMemcpyDefault, me.stream));  // HERE
+  return sum == 1;
+}
+}  // namespace group_never_ended
+MISTAKE(group_never_ended, "missing-group");
+
+namespace ring_in_one_buffer {
+bool run(bool mended) {
+  const Team team = make_team();
+  in_a_group(team, [&](const Member& me) {
+    const int peer = 1 - me.rank;
+    CHECK(ncclSend(me.in, n, ncclInt, peer, me.comm, me.stream));                    // HERE
+    CHECK(ncclRecv(mended ? me.out : me.in, n, ncclInt, peer, me.comm, me.stream));  // HERE
+  });
+  return result(team[1].out + 1) == 1;
+}
+}  // namespace ring_in_one_buffer
+MISTAKE(ring_in_one_buffer, "buffer-overlap");
+
+namespace gathered_in_place_without_the_offset {
+// SAYS rank * count
+bool run(bool mended) {
+  const Team team = make_team();
+  in_a_group(team, [&](const Member& me) {
+    const int* own = me.in + (mended ? me.rank * n / 2 : 0);
+    CHECK(ncclAllGather(own, me.in, n / 2, ncclInt, me.comm, me.stream));  // HERE
+  });
+  return result(team[0].in + n - 1) == n - 1;
+}
+}  // namespace gathered_in_place_without_the_offset
+MISTAKE(gathered_in_place_without_the_offset, "buffer-overlap");
+
 // A thread that serves one rank needs no group.
 namespace thread_per_gpu {
 bool run() {

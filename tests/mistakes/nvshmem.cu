@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdint>
 #include <thread>
+#include <vector>
 
 #include "job.hpp"
 
@@ -490,5 +491,48 @@ bool run() {
 }
 }  // namespace one_pe_sleeps
 JOB_IDIOM_UNDER("gpus=2", 2, one_pe_sleeps);
+
+namespace barrier_by_every_thread {
+__global__ void meet(bool mended) {
+  if (mended) return nvshmemx_barrier_all_block();
+  nvshmem_barrier_all();  // HERE
+}
+
+bool run(bool mended) {
+  start();
+  launch_together(meet, n, mended);
+  finish();
+  return true;
+}
+}  // namespace barrier_by_every_thread
+JOB_MISTAKE(2, barrier_by_every_thread, "collective-mismatch");
+
+// NVIDIA's own examples do so, to run the same kernel on one GPU.
+namespace put_to_itself_into_memory_from_cuda_malloc {
+__global__ void store(int* data) { nvshmem_int_p(data, 7, nvshmem_my_pe()); }  // HERE
+
+bool run(bool mended) {
+  start();
+  int* data = mended ? symmetric() : on_gpu(my_gpu);
+  store<<<1, 1>>>(data);
+  return result(data) == 7;
+}
+}  // namespace put_to_itself_into_memory_from_cuda_malloc
+JOB_WARNING(1, put_to_itself_into_memory_from_cuda_malloc, "not-symmetric");
+
+namespace queries_and_a_registered_buffer {
+bool run() {
+  start();
+  const int* data = symmetric_counting();
+  std::vector<int> fetched(n);
+  CHECK(nvshmemx_buffer_register(fetched.data(), bytes));
+  nvshmem_int_get(fetched.data(), data, n, next_rank());
+  CHECK(nvshmemx_buffer_unregister(fetched.data()));
+  const int place = nvshmem_team_my_pe(NVSHMEMX_TEAM_NODE);
+  return fetched.back() == n - 1 &&
+         nvshmem_team_translate_pe(NVSHMEMX_TEAM_NODE, place, NVSHMEM_TEAM_WORLD) == rank;
+}
+}  // namespace queries_and_a_registered_buffer
+JOB_IDIOM_UNDER("gpus=2", 2, queries_and_a_registered_buffer);
 
 int main(int argc, char** argv) { return catalogue::main(argc, argv); }
