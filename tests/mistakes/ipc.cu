@@ -206,6 +206,7 @@ bool run(bool mended) { return forked(owner, guest, mended); }
 MISTAKE(freed_by_its_owner_too_soon, "use-after-free");
 
 namespace used_after_it_was_closed {
+// SAYS has been closed
 __global__ void use(const int* data, int* out) { *out = data[3]; }  // HERE
 
 bool guest(Partner owner, bool mended) {
@@ -359,6 +360,7 @@ JOB_MISTAKE(2, barrier_of_the_hosts_alone, "process-race");
 
 // The owner of the memory takes no part in the race.
 namespace two_guests_with_one_slot {
+// SAYS its own place
 __global__ void post(int* slot, int value) { *slot = value; }  // HERE
 
 bool run(bool mended) {

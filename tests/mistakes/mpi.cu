@@ -218,6 +218,7 @@ JOB_MISTAKE(2, count_given_in_bytes, "out-of-bounds");
 
 // The count of a gather is what each rank gives.
 namespace gathered_into_room_for_one_rank {
+// SAYS 512 bytes
 bool run(bool mended) {
   const int* share = counting_on_gpu(my_gpu);
   int* all = on_gpu(my_gpu, mended ? ranks * n : n);
@@ -323,7 +324,8 @@ bool run(bool mended) {
 JOB_MISTAKE(3, all_send_a_lot_first, "deadlock");
 
 namespace tags_that_differ {
-// SAYS tag
+// SAYS tag 6 is awaited
+// AVOIDS MPI_Sendrecv
 bool run(bool mended) {
   int value = rank == 1 ? 0 : 7;
   if (rank == 0) MPI_Ssend(&value, 1, MPI_INT, 1, 5, world);                                 // HERE

@@ -106,6 +106,7 @@ JOB_MISTAKE(2, neighbor_of_the_last_pe, "no-such-pe");
 
 // The typed calls count elements, and only putmem counts bytes.
 namespace count_given_in_bytes {
+// SAYS counts elements
 bool run(bool mended) {
   start();
   int* inbox = symmetric();
@@ -173,6 +174,7 @@ JOB_MISTAKE(2, flag_without_a_fence, "put-race");
 
 // Thread 0's fence does not cover a put that another thread has yet to make.
 namespace signal_before_the_block_has_put {
+// SAYS __syncthreads
 __global__ void pass(int* data, std::uint64_t* flag, int* out, bool mended) {
   if (nvshmem_my_pe() == 0) {
     nvshmem_int_p(data + threadIdx.x, 7, 1);  // HERE
@@ -292,6 +294,7 @@ JOB_MISTAKE(2, fetched_and_read_without_quiet, "put-race");
 // A signal says that the halo has arrived, and not that the neighbor has read the last one. With
 // double buffering, the neighbor's next signal says that too.
 namespace one_halo_for_every_step {
+// SAYS second buffer
 constexpr int steps = 4;
 
 __global__ void iterate(int* halos, int* edge, std::uint64_t* arrived, int buffers) {
@@ -316,6 +319,8 @@ bool run(bool mended) {
 JOB_MISTAKE(2, one_halo_for_every_step, "put-race");
 
 namespace direct_store_without_a_barrier {
+// SAYS nvshmemx_barrier_all_on_stream
+// AVOIDS interprocess event
 __global__ void post(int* their_halo) { *their_halo = 7; }        // HERE
 __global__ void use(const int* halo, int* out) { *out = *halo; }  // HERE
 
@@ -332,6 +337,7 @@ bool run(bool mended) {
 JOB_MISTAKE(2, direct_store_without_a_barrier, "process-race");
 
 namespace all_wait_before_they_signal {
+// SAYS nvshmem_signal_wait_until
 __global__ void meet(std::uint64_t* flag, bool mended) {
   if (mended) nvshmemx_signal_op(flag, 1, NVSHMEM_SIGNAL_SET, next_pe());
   nvshmem_signal_wait_until(flag, NVSHMEM_CMP_EQ, 1);  // HERE
@@ -349,6 +355,7 @@ bool run(bool mended) {
 JOB_MISTAKE(2, all_wait_before_they_signal, "deadlock");
 
 namespace barrier_only_where_there_was_a_put {
+// SAYS for PE 1
 bool run(bool mended) {
   start();
   int* inbox = symmetric();
