@@ -90,6 +90,8 @@ void form_job() {
 int start(const std::function<int()>& real) {
   const sim::LockedCall call("MPI_Init");
   require_own_mpi();
+  // Open MPI spins in a blocking call unless it knows that cores are scarce. Here they always are.
+  setenv("OMPI_MCA_mpi_yield_when_idle", "1", /*replace=*/0);
   const int result = blocking(real);
   if (result == MPI_SUCCESS) form_job();
   return result;

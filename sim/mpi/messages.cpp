@@ -309,8 +309,9 @@ Outlook move_messages() {
   for (Receive* receive : traffic().receives) {
     if (receive->request == MPI_REQUEST_NULL) continue;
     if (!receive->letter_ && receive->find_letter(undecided)) undecided.push_back(receive);
-    if (under_way || !receive->letter_ || receive->has_arrived()) continue;
-    sim::nudge(receive->letter_->from);  // It has more pieces to send.
+    const sim::Process sender = receive->letter_ ? receive->letter_->from : 0;
+    if (under_way || sender == 0 || receive->has_arrived()) continue;
+    sim::nudge(sender);  // It has more pieces to send.
     under_way = true;
   }
   return under_way || !undecided.empty() ? Outlook::under_way : Outlook::stuck;

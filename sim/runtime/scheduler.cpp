@@ -183,6 +183,13 @@ void Scheduler::limit_backlog(Entry& entry) {
   const Completions work(backlog.begin(), backlog.end());
   backlog.clear();
   run_ahead(entry, work);
+
+  // Work that waits for another process can still get further without this host.
+  const Job& job = platform_.partners.job;
+  if (job.members().size() <= 1 || entry.thread().runs_host_function || all_done(work)) return;
+  wait_until(
+      entry, [&] { return all_done(work) || job.is_stuck() ? Outlook::over : Outlook::stuck; },
+      nullptr);
 }
 
 void Scheduler::add_ticks(History::Census& census) const {
