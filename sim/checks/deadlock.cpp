@@ -40,7 +40,8 @@ namespace {
   }
   if (advice.size() == standstill.ended_processes.size()) {
     advice.emplace_back(
-        "No process will write what is waited for. Check that each signal goes to the right "
+        "No process will write what is waited for. Check that each signal or event goes to the "
+        "right "
         "process, with the value that it expects, and that all make the same collective calls.");
   }
   findings.report_fatal({"deadlock",

@@ -1,5 +1,6 @@
 #include "job/post.hpp"
 
+#include <set>
 #include <utility>
 
 #include "support/background.hpp"
@@ -38,12 +39,15 @@ void Post::send(Process to, Topic topic, const Writer& letter, bool is_news) {
 
 void Post::send_to_others(Topic topic, const std::function<void(Writer&, Process)>& write,
                           bool is_news) {
-  job_.refresh();
-  for (const auto& [process, box] : job_.members()) {
-    if (process == job_.self()) continue;
-    Writer letter;
-    write(letter, process);
-    send(process, topic, letter, is_news);
+  // Whoever joins meanwhile gets it too. Whoever joins later will find that all others have it.
+  std::set<Process> served{job_.self()};
+  for (job_.refresh(); served.size() < job_.members().size(); job_.refresh()) {
+    for (const auto& [process, box] : job_.members()) {
+      if (!served.insert(process).second) continue;
+      Writer letter;
+      write(letter, process);
+      send(process, topic, letter, is_news);
+    }
   }
 }
 

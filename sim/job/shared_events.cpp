@@ -20,7 +20,8 @@ void SharedEvents::answer(Process to, Reader& in) {
   const Key event{job_.self(), in.get<std::uintptr_t>()};
   if (const auto mark = latest_[event]) {
     Writer letter;
-    put_notice(letter, {event.first, event.second, serials_, true, mark->done}, *mark);
+    put_notice(letter, {event.first, event.second, serials_, Occasion::passed_on, mark->done},
+               *mark);
     post_.send(to, Topic::event_news, letter);
     if (!mark->done) unfinished_.push_back({serials_, mark});
     ++serials_;
@@ -30,7 +31,7 @@ void SharedEvents::answer(Process to, Reader& in) {
 
 void SharedEvents::record(const Key& event, const std::shared_ptr<const Completion>& mark) {
   latest_[event] = mark;
-  const Notice notice{event.first, event.second, serials_++, true, mark->done};
+  const Notice notice{event.first, event.second, serials_++, Occasion::made, mark->done};
   if (!mark->done) unfinished_.push_back({notice.serial, mark});
   post_.send_to_others(Topic::event_news,
                        [&](Writer& out, Process) { put_notice(out, notice, *mark); });
@@ -55,12 +56,16 @@ void SharedEvents::get_notice(Process from, Reader& in) {
   const auto notice = in.get<Notice>();
   std::shared_ptr<Completion>& mark = awaited_[{from, notice.serial}];
   if (mark == nullptr) mark = std::make_shared<Completion>();
-  if (notice.is_latest) latest_[{notice.owner, notice.handle}] = mark;
+  if (notice.occasion != Occasion::happened) {
+    std::shared_ptr<const Completion>& latest = latest_[{notice.owner, notice.handle}];
+    if (notice.occasion == Occasion::made || latest == nullptr) latest = mark;
+  }
   if (!notice.done) return;
   mark->time = in.get<double>();
   mark->clock = translator_.get_clock(in);
   mark->done = true;
   awaited_.erase({from, notice.serial});
+  publish();  // It may be one that this process has passed on.
 }
 
 }  // namespace manygpu::sim

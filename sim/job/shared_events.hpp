@@ -33,11 +33,13 @@ class SharedEvents {
 
  private:
   // A record is announced when it is made, and again when it has happened.
+  // The owner also passes the latest one on to a process that opens the event.
+  enum class Occasion : std::uint8_t { made, passed_on, happened };
   struct Notice {
     Process owner = 0;
     std::uintptr_t handle = 0;
     std::uint64_t serial = 0;
-    bool is_latest = false;
+    Occasion occasion = Occasion::happened;
     bool done = false;
   };
 

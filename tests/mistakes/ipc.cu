@@ -408,6 +408,24 @@ bool run() {
 }
 }  // namespace ring_with_events
 JOB_IDIOM(3, ring_with_events);
+
+// Rank 2 opens rank 0's event while rank 1's record of it is pending. PMPI_Barrier stands for a
+// wait that the simulator does not see, and in which it runs no work.
+namespace event_opened_after_another_guest_recorded_it {
+bool run() {
+  cudaIpcEventHandle_t handle = handle_of(make_shareable_event());
+  MPI_Bcast(&handle, sizeof handle, MPI_BYTE, 0, world);
+  cudaEvent_t event = rank == 1 ? open_event(handle) : nullptr;
+  if (rank == 1) CHECK(cudaEventRecord(event));
+  PMPI_Barrier(world);
+  if (rank == 2) event = open_event(handle);
+  PMPI_Barrier(world);
+  if (rank != 0) CHECK(cudaEventSynchronize(event));
+  PMPI_Barrier(world);
+  return rank == 0 || cudaEventQuery(event) == cudaSuccess;
+}
+}  // namespace event_opened_after_another_guest_recorded_it
+JOB_IDIOM_UNDER("gpus=3", 3, event_opened_after_another_guest_recorded_it);
 #endif
 
 int main(int argc, char** argv) { return catalogue::main(argc, argv); }
