@@ -3,6 +3,10 @@
 
 #include <climits>
 #include <cstddef>
+// NVIDIA's header brings these in too, and programs count on it.
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
 
 #include <cuda_runtime.h>
 

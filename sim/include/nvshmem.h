@@ -3,6 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+// NVIDIA's header brings these in too, and programs count on it.
+#include <cassert>
+#include <cstdio>
+#include <cstdlib>
 
 #include <cuda_runtime.h>
 
