@@ -40,7 +40,10 @@ stand_ins=$(mktemp -d)
 trap 'rm -r "$stand_ins"' EXIT
 cat >"$stand_ins/nvshmem.h" <<EOF
 #include <cuda_runtime.h>
+#include <cassert>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <type_traits>
 #pragma clang force_cuda_host_device begin
 #include "$PWD/sim/include/nvshmem.h"
