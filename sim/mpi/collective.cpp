@@ -57,9 +57,9 @@ std::vector<sim::Span> spans_of(const std::vector<Buffer>& buffers) {
   return spans;
 }
 
-std::size_t bytes_of(const std::vector<Buffer>& buffers) {
+std::size_t bytes_of(const std::vector<sim::Span>& spans) {
   std::size_t bytes = 0;
-  for (const sim::Span& span : spans_of(buffers)) bytes += span.bytes;
+  for (const sim::Span& span : spans) bytes += span.bytes;
   return bytes;
 }
 
@@ -85,13 +85,15 @@ std::unique_ptr<Collective> Collective::begin(MPI_Comm comm, const Shape& shape,
     parts.to.push_back(shape.to ? shape.to(rank) : Buffer{});
     parts.from.push_back(shape.from ? shape.from(rank) : Buffer{});
   }
+  parts.reads = spans_of(parts.to);
+  parts.writes = spans_of(parts.from);
   return std::make_unique<Collective>(comm, shape, parts, outlasts_call);
 }
 
 Collective::Collective(MPI_Comm comm, const Shape& shape, const Parts& parts, bool outlasts_call)
-    : Operation(spans_of(parts.to), spans_of(parts.from), outlasts_call),
+    : Operation(parts.reads, parts.writes, outlasts_call),
       comm_(find_communicator(comm)),
-      bytes_(std::max(bytes_of(parts.to), bytes_of(parts.from))),
+      bytes_(std::max(bytes_of(parts.reads), bytes_of(parts.writes))),
       is_barrier_(!shape.to && !shape.from) {
   if (comm_ == nullptr) return;
   box_ = text(comm_->id, " collective ", comm_->collectives++);

@@ -31,6 +31,8 @@ class Collective final : public Operation {
   struct Parts {
     std::vector<Buffer> to;
     std::vector<Buffer> from;
+    std::vector<sim::Span> reads;   // The bytes of `to`.
+    std::vector<sim::Span> writes;  // Those of `from`.
   };
   Collective(MPI_Comm comm, const Shape& shape, const Parts& parts, bool outlasts_call);
 
