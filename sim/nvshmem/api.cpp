@@ -136,11 +136,9 @@ int nvshmem_team_n_pes(nvshmem_team_t team) {
 
 void* nvshmem_ptr(const void* address, int pe) {
   const World& own = world();
-  const Symmetric* allocation = own.find(address);
   const std::vector<int>& reachable = own.teams[NVSHMEM_TEAM_SHARED].pes;
-  if (allocation == nullptr || std::count(reachable.begin(), reachable.end(), pe) == 0)
-    return nullptr;
-  return allocation->copies[pe] + (static_cast<const char*>(address) - allocation->copies[own.pe]);
+  if (std::count(reachable.begin(), reachable.end(), pe) == 0) return nullptr;
+  return own.translate(address, pe);
 }
 
 // ---- The heap ----

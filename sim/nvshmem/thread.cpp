@@ -41,10 +41,7 @@ void* on_pe(const Caller& caller, const void* address, int pe, const std::string
         "Wrap a neighbor's number around, as in (pe + n - 1) % n, or leave the call "
         "out at the edge.");
   }
-  const Symmetric* allocation = own.find(address);
-  if (allocation != nullptr)
-    return allocation->copies[pe] +
-           (static_cast<const char*>(address) - allocation->copies[own.pe]);
+  if (void* theirs = own.translate(address, pe)) return theirs;
 
   const std::string message =
       text("the ", role, " of ", caller.call, " is not a symmetric address");

@@ -83,6 +83,12 @@ const Symmetric* World::find(const void* address) const {
   return address_of(address) < base + allocation.bytes + near ? &allocation : nullptr;
 }
 
+void* World::translate(const void* address, int other) const {
+  const Symmetric* allocation = find(address);
+  if (allocation == nullptr) return nullptr;
+  return allocation->copies[other] + (static_cast<const char*>(address) - allocation->copies[pe]);
+}
+
 void check(cudaError_t error) {
   if (error != cudaSuccess) give_up(text("CUDA says: ", cudaGetErrorString(error), "."));
 }

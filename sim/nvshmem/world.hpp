@@ -42,6 +42,8 @@ struct World {
 
   // The allocation that `address` is in, or so near that it was meant for it; or null.
   const Symmetric* find(const void* address) const;
+  // Where such an address is mapped in the copy of PE `other`; or null.
+  void* translate(const void* address, int other) const;
 
   int pe = -1;
   std::vector<sim::Process> processes;  // None before the start, and after the end.
