@@ -19,13 +19,20 @@ const CELLS_IN_A_ROW = new Map([[timeline, 3], [modelled, 2], [measured, 2]]);
 
 const BLOCK_OR_DIAGRAM = /^\{\{(\w+)(?:([^{]*?)\}\}[ \t]*$)?|^!\[(.*)\]\((.*\.svg)\)[ \t]*$/gm;
 
+const SIZE_WITH_MARGIN = /width="(\d+)" height="(\d+)" viewBox="-(\d+) -\3 \1 \2"/;
+
 /**
- * Within the page, a diagram has the theme's fonts, and the tests can see its text.
+ * Within the page, a diagram has the theme's fonts, and the tests can see its text. It loses its
+ * white margin, because a slide has a margin of its own.
  * @param {string} file
  * @param {string} description
  */
 function diagram(file, description) {
-  const drawing = read(file).replace(/^[^]*?<svg\s/, '').replace(/\s*\n\s*/g, ' ');
+  const drawing = read(file).replace(/^[^]*?<svg\s/, '').replace(/\s*\n\s*/g, ' ')
+      .replace(SIZE_WITH_MARGIN, (_, outerWidth, outerHeight, margin) => {
+        const [width, height] = [outerWidth - 2 * margin, outerHeight - 2 * margin];
+        return `width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`;
+      });
   return tag('figure', {}, `<svg role="img" aria-label="${escape(description)}" ${drawing}`);
 }
 
