@@ -3,7 +3,7 @@
 //
 // Processes share no memory, so they synchronize by messages: an all-reduce for each dot product,
 // and a send and a receive for each neighbor's halo. Plain MPI copies through the host, CUDA-aware
-// MPI takes GPU memory, and NCCL also works in the GPU's stream. Start it with mpirun -n N or srun.
+// MPI accepts GPU pointers, and NCCL also runs in a CUDA stream. Start it with mpirun -n N or srun.
 // clang-format off
 //   nvcc -O3 -arch=native -I. -Xcompiler=-fopenmp -ccbin mpicxx -DMANYGPU_NCCL lessons/14_cluster_cg/main.cu -lnccl
 // clang-format on
@@ -39,7 +39,7 @@ __device__ void store_block_sum(double share, double* block_sums) {
   if (threadIdx.x == 0) block_sums[blockIdx.x] = sum;
 }
 
-// Lesson 10's kernels, except that the dot products stay on the GPU, where NCCL can reach them.
+// Lesson 10's kernels, except that the dot products stay on the GPU, where NCCL can read them.
 template <typename T>
 __global__ void start(View<T> v, double* block_sums) {
   double dot = 0;
@@ -117,7 +117,7 @@ int choose_gpu(int visible_gpus) {
 template <typename T>
 struct Channel {
   std::vector<Neighbour> neighbors;
-  bool cuda_aware = false;  // whether MPI is to get GPU memory
+  bool cuda_aware = false;  // whether MPI may be given GPU pointers
   PinnedArray<T> host_outbox, host_ghosts;
   PinnedArray<double> host_value{1};
   Stream stream{};
@@ -131,7 +131,7 @@ struct Channel {
 template <typename T>
 void all_reduce_by_mpi(const Channel<T>& channel, double* value) {
   // EXERCISE 3: Replace *value, on the GPU, by its sum over all processes. If channel.cuda_aware is
-  // set, copy nothing. If it is not, MPI must get no GPU memory. (about 6 lines)
+  // set, copy nothing. If it is not, pass no GPU pointer to MPI. (about 6 lines)
   todo(3);
   // END EXERCISE
 }
@@ -326,7 +326,7 @@ int run(Options options, ClusterSettings settings) {
 
   CgOutcome outcome{};
   const double seconds = median_of(options.repeat, [&] {
-    MPI_Barrier(MPI_COMM_WORLD);  // Or the first to arrive would time its wait for the last.
+    MPI_Barrier(MPI_COMM_WORLD);  // Keeps the wait for the slowest process out of the timing.
     if (settings.failing_rank == static_cast<size_t>(job_rank())) {
       stop(kFailed, "stopped on purpose, by --fail");
     }
@@ -337,8 +337,8 @@ int run(Options options, ClusterSettings settings) {
 #endif
   const CgFindings findings = check_solution(rank, part, halo, outcome, seconds);
 
-  // The job's status is rank 0's. If another process left with a failure first, the launcher would
-  // end rank 0 before it had said why.
+  // The job's status is rank 0's. If another process exited with an error first, the launcher would
+  // kill rank 0 before it had printed the reason.
   if (job_rank() != 0) return kPassed;
   Report report(options);
   report.add_text("transport", settings.transport);

@@ -2,7 +2,7 @@
 //
 // Every rank has an array of floats, and every rank must end up with the sum of all these arrays.
 // The ring cuts the array into one chunk per rank. A reduce-scatter sums each chunk on its way
-// around the ring, and an all-gather then hands the finished chunks around.
+// around the ring, and an all-gather then copies the finished chunks to every rank.
 //
 // Where there is no NCCL, leave -DMANYGPU_NCCL and -lnccl out of this line:
 // clang-format off
@@ -55,7 +55,7 @@ void add_inbox(const Rank& rank, Range chunk) {
   CHECK(cudaGetLastError());
 }
 
-// Afterwards, each rank's `progress` stands for all the work that its stream has been given so far.
+// Afterwards, each rank's `progress` event marks the end of the work queued in its stream so far.
 void record_progress(const std::vector<Rank>& ranks) {
   for (const Rank& rank : ranks) {
     CHECK(cudaSetDevice(rank.device));
@@ -65,7 +65,7 @@ void record_progress(const std::vector<Rank>& ranks) {
 
 // Each collective below works on the first `count` values of every rank. It only queues work, in
 // the ranks' streams, and the host never waits. Earlier work in those streams may still be writing
-// the values. "Afterwards" means for whatever is queued next in a rank's stream.
+// the values. "Afterwards" means "as seen by the next work that is queued in a rank's stream".
 
 void reduce_scatter(const std::vector<Rank>& ranks, size_t count) {
   // EXERCISE 2: Afterwards, chunk r of rank r must be the sum of chunk r of all ranks. Its other
@@ -102,7 +102,7 @@ void all_reduce_in_group(const std::vector<Rank>& ranks, const std::vector<ncclC
 
 void all_reduce_in_threads(const std::vector<Rank>& ranks, const std::vector<ncclComm_t>& comms,
                            size_t count) {
-  // EXERCISE 6: Do the same with one OpenMP thread per rank. If OpenMP grants fewer threads, no
+  // EXERCISE 6: Do the same with one OpenMP thread per rank. If OpenMP starts fewer threads, no
   // rank may be left out, and nothing may deadlock. (about 11 lines)
   todo(6);
   // END EXERCISE
@@ -194,7 +194,7 @@ int main(int argc, char** argv) {
   const std::vector<int>& devices = options.devices;
   const double bytes = static_cast<double>(options.size) * sizeof(float);
   require_memory(devices, (devices.size() + 1) * bytes, 3 * bytes);
-  // If it chooses the ring, it also enables peer access, which lets copies take the direct links.
+  // If it chooses the ring, it also enables peer access, which lets copies use the direct links.
   const bool uses_nccl = set_up_transport(wish, devices) == "nccl";
   if (uses_nccl && wish.empty()) try_peer_access(devices);  // The ring runs too, for comparison.
   const std::vector<Rank> ranks = make_ranks(devices, options.size);

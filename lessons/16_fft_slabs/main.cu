@@ -2,7 +2,7 @@
 //
 // A 2D transform is a transform of each row, and then of each column. Each rank holds a slab of
 // whole rows, and transforms those. An all-to-all exchange then transposes the grid, so that each
-// rank holds a slab of whole columns. It transforms those, divides by -k², and all goes back.
+// rank holds a slab of whole columns. It transforms those, divides by -k², and undoes the steps.
 //
 //   nvcc -O3 -arch=native -I. -Xcompiler=-fopenmp lessons/16_fft_slabs/main.cu -lcufft
 
@@ -92,7 +92,7 @@ void make_plans(const Rank& rank, Shape shape) {
 // entry j of line i in `from` is entry i of line j in `to`.
 void send(const Rank& sender, const Slab& from, const Slab& to, bool direct) {
   // EXERCISE 3: In the sender's stream, put the piece into `to`; it may be empty. If `direct`, the
-  // kernel must store it there. If not, one copy must, since no kernel can. (about 14 lines)
+  // kernel must store it there. Otherwise no kernel can, so use one copy. (about 14 lines)
   todo(3);
   // END EXERCISE
 }
@@ -114,7 +114,7 @@ __device__ float wave_number(unsigned index, unsigned n, float length) {
 }
 
 // Lesson 12's division, on a slab of columns, with one block per column. It also divides by the
-// number of points, which the transforms leave behind as a factor.
+// number of points, because cuFFT does not normalize its transforms.
 __global__ void divide(cufftComplex* slab, size_t first_column, Domain domain) {
   const auto [rows, columns] = domain.shape;
   const float scale = -1 / static_cast<float>(rows * columns);
@@ -201,7 +201,7 @@ int main(int argc, char** argv) {
   const std::vector<int>& devices = options.devices;
   const Domain domain = problem.domain();
 
-  // A rank holds two slabs, and cuFFT's work space takes about as much as a third.
+  // A rank holds two slabs, and cuFFT's work area is about as large as a third slab.
   const GridLayout layout{domain.shape, 2 * spectrum_columns(domain.shape), 1};
   const double bytes = sizeof(float) * layout.floats();
   require_memory(devices, 3 * bytes, bytes);

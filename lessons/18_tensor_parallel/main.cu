@@ -66,11 +66,11 @@ Shard load_shard(const Model& model, Range columns) {
 
 enum Activation { kLinear, kGelu };
 
-// Thread x of the grid has column x. The grid may be wider than the matrix, and less high.
+// Thread x of the grid has column x. The grid may be wider than the matrix, and have fewer rows.
 __global__ void add_bias(float* __restrict__ values, size_t rows, size_t columns,
                          const float* __restrict__ bias, Activation activation) {
-  // EXERCISE 2: Afterwards, each element must have had its column's bias added, and then, if asked
-  // for, GELU applied. Blocks that differ in blockIdx.y share out the rows. (about 8 lines)
+  // EXERCISE 2: Add its column's bias to each element, and then apply GELU if `activation` asks for
+  // it. Blocks that differ in blockIdx.y divide the rows among them. (about 8 lines)
   todo(2);
   // END EXERCISE
 }
@@ -214,7 +214,7 @@ int main(int argc, char** argv) {
   const Model model{{tokens, width, hidden}};
   const std::vector<Rank> ranks = make_ranks(model, devices);
   const std::vector<Row> expected = reference(model);
-  const double tolerance = 1e-6 * std::sqrt(1e4 + width + hidden);  // Longer sums round more.
+  const double tolerance = 1e-6 * std::sqrt(1e4 + width + hidden);  // Rounding errors add up.
 
   Report report(options);
   report.add_text("transport", communicator.transport());

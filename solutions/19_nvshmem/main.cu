@@ -97,7 +97,7 @@ __device__ void relax_edges(const Band& band, size_t now) {
   __syncthreads();
 }
 
-// All threads of all other blocks call it. It computes the rows between the edges, from no halo.
+// All threads of all other blocks call it. It computes the interior rows, which need no halo.
 __device__ void relax_interior(const Band& band, size_t now) {
   relax(band, now, {2, band.rows}, size_t{blockIdx.x - 1} * blockDim.x + threadIdx.x,
         size_t{gridDim.x - 1} * blockDim.x);
@@ -147,7 +147,7 @@ __device__ void give_up(int neighbor, size_t step) {
 // All threads of block 0 call it.
 __device__ void wait_for_halos(const Band& band, size_t step) {
   // EXERCISE 4: Return, in all threads, once each neighbor's row of `step` is in its halo. Call
-  // give_up if a wait outlasts kPatience ticks of clock64(). (about 9 lines)
+  // give_up if a wait takes more than kPatience ticks of clock64(). (about 9 lines)
   const int side = static_cast<int>(threadIdx.x);
   if (side <= kBottom && band.edge[side].neighbor != kNobody) {
     uint64_t* const signal = band.signal(step % 2, side);
@@ -163,7 +163,7 @@ __device__ void wait_for_halos(const Band& band, size_t step) {
 // All its blocks are resident at once. The signals are 0 at the launch.
 __global__ void all_steps(Band band, size_t steps) {
   // EXERCISE 5: Run all steps. With each edge row, set the signal of the halo that it goes to. Wait
-  // for no PE but the neighbors, and let the interior go on meanwhile. (about 17 lines)
+  // for no PE but the neighbors, and compute the interior during that wait. (about 17 lines)
   for (size_t step = 1; step <= steps; ++step) {
     const size_t now = step % 2;
     if (blockIdx.x == 0) {
@@ -197,8 +197,8 @@ void iterate_with_signals(Band band, size_t steps, cudaStream_t stream) {
   // END EXERCISE
 }
 
-// The first barrier completes the puts of an earlier run. The second keeps those of the next run
-// from arriving before this upload.
+// The first barrier completes the puts of an earlier run. The second prevents the puts of the next
+// run from arriving before this upload.
 void reset(const Band& band, const std::vector<float>& start, cudaStream_t stream) {
   nvshmemx_barrier_all_on_stream(stream);
   for (float* const grid : band.grid) {

@@ -2,8 +2,8 @@
 //
 // In Fourier space the equation is a division: transform f, divide by -k², and transform back.
 // cuFFT splits the grid by rows, and a transform leaves its result "shuffled": split by columns.
-// One variant pays to put it back in natural order. The other divides it where it lies, and
-// transforms half as much, since f is real.
+// One variant copies it back into natural order. The other divides it in shuffled order, and
+// transforms half as much data, since f is real.
 //
 //   nvcc -O3 -arch=native -I. -Xcompiler=-fopenmp lessons/12_fft_poisson/main.cu -lcufft
 
@@ -37,8 +37,8 @@ __device__ float wave_number(unsigned index, unsigned n, float length) {
 // domain.shape.rows × .columns points, and domain.lengths.x × .y long. A row has the wave number
 // kx, a column ky, and k² = kx² + ky².
 __global__ void divide(cufftComplex* spectrum, Tile tile, Domain domain) {
-  // EXERCISE 1: Divide each entry of the tile by -k², and by the number of points, which the two
-  // transforms leave behind as a factor. The entry with k = 0 becomes 0. (about 12 lines)
+  // EXERCISE 1: Divide each entry of the tile by -k², and by the number of points, because cuFFT
+  // does not normalize its transforms. The entry with k = 0 becomes 0. (about 12 lines)
   todo(1);
   // END EXERCISE
 }
@@ -68,7 +68,7 @@ Tile shuffled_tile(Shape shape, size_t ranks, size_t rank) {
 
 cufftHandle make_plan(std::vector<int> devices, Shape shape, cufftType type) {
   // EXERCISE 3: Return a plan for a 2D transform of this shape and type on these GPUs. cuFFT
-  // refuses a list of one GPU: that needs an ordinary plan, made on that GPU. (about 9 lines)
+  // rejects a list of one GPU, so make an ordinary plan on that GPU instead. (about 9 lines)
   todo(3);
   // END EXERCISE
 }
@@ -103,7 +103,7 @@ void solve_shuffled(cufftHandle forward, cufftHandle backward, cudaLibXtDesc* da
   // END EXERCISE
 }
 
-// A complex plan serves both directions, and a real plan only one.
+// A complex plan works in both directions, but a real plan works in only one.
 struct Solver {
   std::vector<int> devices;
   Domain domain;

@@ -1,8 +1,8 @@
 // Lesson 13, edition 2: lesson 06's Jacobi iteration, captured as one CUDA graph and replayed.
 //
-// On a small grid a kernel ends before the host has issued the next one, so the calls set the pace.
+// On a small grid, launch overhead dominates: a kernel ends before the host has issued the next.
 // Stream capture records the calls of a batch of steps once, over all GPUs, and one call launches
-// them all. With so little work there is nothing to hide a halo behind: a rank has one stream.
+// them all. There is too little work to overlap with the halo exchange, so a rank has one stream.
 //
 //   nvcc -O3 -arch=native -I. -Xcompiler=-fopenmp lessons/13_graphs/main.cu
 
@@ -58,7 +58,7 @@ void copy_row(const Rank& rank, float* to, const float* from) {
   CHECK(cudaMemcpyAsync(to, from, rank.width * sizeof(float), cudaMemcpyDefault, rank.stream));
 }
 
-// Holds the rank's stream until its neighbors' rows are in the halos of this buffer.
+// Makes the rank's stream wait until its neighbors' rows are in the halos of this buffer.
 void receive(const Rank& rank, size_t buffer) {
   for (const int side : {0, 1}) {
     const Rank* const neighbor = rank.neighbors[side];
@@ -103,20 +103,20 @@ void issue_steps(const std::vector<Rank>& ranks, size_t steps) {
 // `origin` is a stream on the first rank's GPU. A stream that waits for an event of a captured
 // stream is captured too. In all four exercises any GPU may be current, and the host must not wait.
 void fork_from(cudaStream_t origin, const std::vector<Rank>& ranks) {
-  // EXERCISE 1: Make every rank's stream wait for all that is in `origin` so far. (about 4 lines)
+  // EXERCISE 1: Make every rank's stream wait for all work in `origin` so far. (about 4 lines)
   todo(1);
   // END EXERCISE
 }
 
 void join_into(cudaStream_t origin, const std::vector<Rank>& ranks) {
-  // EXERCISE 2: Make `origin` wait for all that is in every rank's stream so far. (about 6 lines)
+  // EXERCISE 2: Make `origin` wait for all work in every rank's stream so far. (about 6 lines)
   todo(2);
   // END EXERCISE
 }
 
 cudaGraphExec_t capture(const std::vector<Rank>& ranks, size_t steps, cudaStream_t origin) {
-  // EXERCISE 3: Return an executable graph of all that issue_steps does, and run none of it. Leave
-  // nothing else allocated. (about 13 lines)
+  // EXERCISE 3: Return an executable graph of the work that issue_steps queues, without running it.
+  // Leave nothing else allocated. (about 13 lines)
   todo(3);
   // END EXERCISE
 }

@@ -2,7 +2,7 @@
 //
 // Every rank holds a replica of the network, and a share of the batch. It computes the gradient for
 // its share, an all-reduce adds up the ranks' gradients, and all ranks take the same step. Matrices
-// are stored column by column, as cuBLAS wants them, and each example is a column.
+// are stored column by column, as cuBLAS expects, and each example is a column.
 //
 //   nvcc -O3 -arch=native -I. -Xcompiler=-fopenmp lessons/17_data_parallel/main.cu -lcublas
 
@@ -28,7 +28,7 @@ constexpr unsigned kBlockSize = 128;
 [[maybe_unused]] constexpr float kOne = 1, kZero = 0;  // cuBLAS takes alpha and beta by address.
 
 // In this kernel and the next, thread x of the grid has row x, if there is one. Blocks that differ
-// in blockIdx.y share out the columns, of which there may be more or fewer than gridDim.y.
+// in blockIdx.y divide the columns among them. There may be more or fewer columns than gridDim.y.
 __global__ void activate(float* __restrict__ values, const float* __restrict__ biases, size_t rows,
                          size_t columns) {
   // EXERCISE 1: Afterwards, each value must be the tanh of its old value plus its row's bias.
@@ -84,7 +84,7 @@ struct Rank {
   Stream compute_stream;
   PriorityStream reduce_stream;
   BlasHandle blas{compute_stream};  // Its routines run in that stream.
-  std::vector<Event> ready;         // has an event for each bucket
+  std::vector<Event> ready;         // one event per bucket
   Event all_reduced;
 };
 
@@ -189,7 +189,7 @@ void upload(const DeviceArray<float>& to, const std::vector<float>& values) {
   CHECK(cudaDeviceSynchronize());
 }
 
-// A real program would load another batch for each step. This one keeps the same.
+// A real program would load another batch for each step. This one reuses a single batch.
 void load_batch(const Trainer& trainer, const Batch& batch) {
   for_each_rank(trainer.devices, [&](int r) {
     const Rank& rank = trainer.ranks[r];

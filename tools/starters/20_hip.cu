@@ -1,7 +1,7 @@
 // Lesson 20, edition 1: lesson 09's sum of 0 … n-1, ported to HIP for AMD's GPUs.
 //
 // The sum passes through ever larger groups of threads: wavefront, block, grid, and the grids of
-// all GPUs. HIP has a barrier even for the last, if one call launches all the grids.
+// all GPUs. HIP has a barrier across GPUs too, if one call launches all the grids.
 //
 //   hipcc -O3 -std=c++17 --offload-arch=gfx90a -I. -x hip lessons/20_hip/main.cu
 
@@ -36,7 +36,7 @@ __device__ Sum sum_over_wavefront(Sum value) {
 // 256 threads.
 __device__ Sum sum_over_block(Sum value) {
   // EXERCISE 2: In thread 0, return the sum of all threads' values. Use sum_over_wavefront, and
-  // shared memory whose size suits either width. (about 10 lines)
+  // shared memory that is large enough for either width. (about 10 lines)
   todo(2);
   // END EXERCISE
 }
@@ -130,7 +130,7 @@ void free_rank(const Rank& rank) {
 }
 
 // Host memory that every GPU can address. It must be coherent, or "fine-grained": what a kernel
-// writes to any other kind is sure to reach the other GPUs only when that kernel ends.
+// writes to any other kind is guaranteed to be visible to other GPUs only when that kernel ends.
 Sum* allocate_pinned(size_t count) {
   Sum* sums = nullptr;
   CHECK(hipHostMalloc(&sums, count * sizeof(Sum), hipHostMallocPortable | hipHostMallocCoherent));
@@ -167,7 +167,7 @@ int main(int argc, char** argv) {
     bool right = true;
     CHECK(hipSetDevice(ranks[0].device));
     const double seconds = median_seconds(ranks[0].stream, options.repeat, [&] {
-      std::fill_n(partial_sums, ranks.size(), 1);  // What an earlier run has left must not help.
+      std::fill_n(partial_sums, ranks.size(), 1);  // An earlier run's results must not pass.
       *total = expected + 1;
       sum_on_all(ranks, blocks, block_size);
       right &= *total == expected;

@@ -1,5 +1,5 @@
 // Counts the ways to place N queens on an N x N board. A thread takes one way to fill the first
-// three rows, and searches the other rows by backtracking. The GPUs share out these openings.
+// three rows, and searches the other rows by backtracking. These openings are split over the GPUs.
 //
 //   nvcc -O3 -arch=native lessons/hunts/queens/main.cu
 //   ./a.out [N]

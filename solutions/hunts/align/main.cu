@@ -48,7 +48,7 @@ __global__ void edit_distance(const char* reads, long n_reads, int* rows, int* d
 static void align_async(const shard_t* s) {
   int* rows = nullptr;
   // FIX: cudaFree waits for the GPU's queued work, so the host reached the next GPU only when this
-  // one had finished. The stream-ordered allocator frees the rows behind the kernel, with no wait.
+  // one had finished. The stream-ordered allocator frees the rows after the kernel, with no wait.
   gpu_assert(cudaMallocAsync(&rows, s->n_reads * LEN * sizeof(int), s->stream));
   edit_distance<<<s->n_reads / 64 + 1, 64, 0, s->stream>>>(s->reads, s->n_reads, rows, s->dist);
   gpu_assert(cudaGetLastError());

@@ -59,7 +59,7 @@ void forward(const std::vector<Stage>& stages, float* features) {
     if (i > 0) CUDA_CHECK(cudaStreamWaitEvent(stage.stream, stages[i - 1].done));
     dense_tanh<<<1, hidden, 0, stage.stream>>>(stage.weights, stage.input, stage.output);
     CUDA_CHECK(cudaGetLastError());
-    // FIX: A buffer that is reused needs an order in both directions. The copy could overwrite the
+    // FIX: A buffer that is reused needs ordering in both directions. The copy could overwrite the
     // next stage's input while that stage was still reading the previous request. Only the copy
     // waits for it: if the kernel did too, neighboring stages would take turns.
     if (!last) CUDA_CHECK(cudaStreamWaitEvent(stage.stream, stages[i + 1].done));

@@ -20,7 +20,7 @@ void verify(cudaError_t code) {
   std::exit(EXIT_FAILURE);
 }
 
-// Memory from the stream-ordered allocator, which is cheap enough to take anew for every scan.
+// Memory from the stream-ordered allocator, which is fast enough to call for every scan.
 struct DeviceArray {
   DeviceArray(long size, cudaStream_t owner) : stream(owner) {
     verify(cudaMallocAsync(&data, size * sizeof(float), stream));
@@ -39,7 +39,7 @@ struct Gpu {
   cudaEvent_t cast;
 };
 
-// The robot stands at (x, 0). The hall has a radius of 10 m, and a pillar one of 0.5 m.
+// The robot stands at (x, 0). The hall has a radius of 10 m, and each pillar a radius of 0.5 m.
 __global__ void cast_beams(float x, float* ranges) {
   const unsigned beam = blockIdx.x * blockDim.x + threadIdx.x;
   const float dx = cospif(2.0f * beam / kBeams), dy = sinpif(2.0f * beam / kBeams);

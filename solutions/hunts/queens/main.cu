@@ -1,5 +1,5 @@
 // Counts the ways to place N queens on an N x N board. A thread takes one way to fill the first
-// three rows, and searches the other rows by backtracking. The GPUs share out these openings.
+// three rows, and searches the other rows by backtracking. These openings are split over the GPUs.
 //
 //   nvcc -O3 -arch=native solutions/hunts/queens/main.cu
 //   ./a.out [N]
@@ -63,7 +63,7 @@ __global__ void search(int n, int gpu, int gpus, Tally* tally) {
   if (opening > 0) return;  // A spare thread of the last block.
   const Tally found = backtrack(n, attacks);
   // FIX: atomicAdd is atomic among the threads of one GPU only. All GPUs add to this tally, so
-  // their updates could overwrite each other. That takes atomics of system scope.
+  // their updates could overwrite each other. That needs system-scope atomics.
   atomicAdd_system(&tally->solutions, found.solutions);
   atomicAdd_system(&tally->positions, found.positions);
   // IN PLACE OF:

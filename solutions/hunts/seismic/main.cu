@@ -70,7 +70,7 @@ int main(int argc, char** argv) {
     const Slot& slot = card.slots[record / ngpus % 2];
     chk(cudaSetDevice(g));
     chk(cudaStreamWaitEvent(card.upload, slot.scanned));
-    // FIX: cudaStreamWaitEvent holds back a stream, and never the host. The host ran ahead, and
+    // FIX: cudaStreamWaitEvent blocks a stream, but never the host. The host ran ahead, and
     // overwrote the pinned buffer before the slot's previous upload had read it.
     chk(cudaEventSynchronize(slot.uploaded));
     // IN PLACE OF:

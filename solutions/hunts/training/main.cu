@@ -81,7 +81,7 @@ int main(int argc, char** argv) {
       int linked = 0;
       check(cudaDeviceCanAccessPeer(&linked, rank, peer));
       // FIX: cudaDeviceCanAccessPeer only says that peer access is possible. Until it is enabled,
-      // a peer copy works all the same, but is staged through the host's memory.
+      // a peer copy still works, but is staged through the host's memory.
       if (linked) check(cudaDeviceEnablePeerAccess(peer, 0));
       // IN PLACE OF:
       // END FIX

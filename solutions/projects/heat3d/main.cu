@@ -95,7 +95,7 @@ std::vector<Rank> make_ranks(const Problem& problem, const std::vector<int>& dev
     links.emplace(ranks[r].device, ranks[r - 1].device);
     links.emplace(ranks[r - 1].device, ranks[r].device);
   }
-  // Where this fails, cudaMemcpyPeerAsync goes through the host, so one path serves any topology.
+  // Where this fails, cudaMemcpyPeerAsync goes through the host, so it works on any topology.
   for (const auto& [from, to] : links) try_peer_access(from, to);
   return ranks;
 }

@@ -89,7 +89,7 @@ struct Rank {
         velocities(slice.size()),
         visitors{DeviceArray<Body>(largest_block), DeviceArray<Body>(largest_block)} {}
 
-  // Where this rank keeps the block that has made so many hops since it left its owner.
+  // Where this rank keeps the block that has made `hops` hops since it left its owner.
   Body* block_after(size_t hops) const { return (hops == 0 ? bodies : visitors[hops % 2]).data(); }
   unsigned grid_size() const { return divide_up(slice.size(), kBlockSize); }
 

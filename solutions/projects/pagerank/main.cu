@@ -222,7 +222,7 @@ PinnedArray<float> solve(const Graph& graph, const std::vector<Plan>& plans,
     CHECK(cudaSetDevice(devices[r]));
     ranks.emplace_back(devices[r], graph, plans[r]);
   }
-  // Where this fails, cudaMemcpyPeerAsync goes through the host, so one path serves any topology.
+  // Where this fails, cudaMemcpyPeerAsync goes through the host, so it works on any topology.
   try_peer_access(devices);
 
   // `error` bounds the distance to the fixed point, which is at most 2 at the start. An iteration

@@ -168,7 +168,7 @@ void sort_and_sample(Rank& rank, const Key* all_keys, PlacedKey* samples, size_t
   rank.own.spare = {};  // The bucket will need the room.
 }
 
-// Bucket b has the keys from splitter b up to, but without, splitter b + 1.
+// Bucket b has the keys from splitter b up to, but not including, splitter b + 1.
 PinnedArray<PlacedKey> choose_splitters(PinnedArray<PlacedKey> samples, size_t buckets) {
   std::sort(samples.begin(), samples.end());
   PinnedArray<PlacedKey> splitters(buckets + 1);

@@ -2,7 +2,7 @@
 #include "tools/unit_tests/harness.h"
 
 // Takes the place of exercise 1 while another exercise is tested. It gives the right answer, but in
-// one thread, so it is no solution.
+// one thread, so it is not a solution.
 #define STUB_1                                                                            \
   for (size_t i = 0; blockIdx.x + threadIdx.x == 0 && i < n; ++i) values[i] *= values[i]; \
   return
@@ -26,7 +26,7 @@ UNIT_TEST(1) {
          "Each value has a thread of its own.");
 }
 
-// While another exercise is open, this test alone gives the points. So it checks the technique too.
+// While another exercise is unsolved, only this test gives points, so it checks the technique too.
 UNIT_TEST(2) {
   std::vector<Slice> slices;
   for (const int device : gpus()) {
