@@ -23,7 +23,7 @@ std::vector<cudaDeviceProp> list_gpus() {
 
 // Peer-to-peer (P2P) access has a direction, and a machine may have it for some pairs only.
 std::vector<int> peers_of(int gpu, int gpu_count) {
-  // EXERCISE 2: Return the other GPUs whose memory `gpu` could access, in rising order.
+  // EXERCISE 2: Return the other GPUs whose memory `gpu` could access, in ascending order.
   // (about 8 lines)
   todo(2);
   // END EXERCISE

@@ -59,7 +59,7 @@ int blocks_for(size_t n, int device) {
   // END EXERCISE
 }
 
-// All that one rank needs, created once with its GPU current: that takes longer than a sum.
+// Everything that one rank needs. It is created once, with its GPU current, since that is slow.
 struct Plan {
   int device;
   int blocks;
@@ -87,8 +87,8 @@ double sum_on_all(const std::vector<Plan>& plans) {
   // END EXERCISE
 }
 
-// Fills in the values, and returns their sum by the host. They rise, so no slice has the sum of
-// another. The last one is large, so a dropped tail shows at any size.
+// Fills in the values, and returns their sum, computed on the host. They increase, so no two slices
+// have the same sum. The last one is large, so leaving out the tail is detected at any size.
 double fill_values(float* values, size_t n) {
   double sum = 0;
 #pragma omp parallel for reduction(+ : sum)

@@ -148,7 +148,7 @@ std::vector<Rank> make_ranks(const std::vector<int>& gpus, size_t side, const st
   return ranks;
 }
 
-// Both buffers start alike, which gives each the fixed border.
+// Both buffers start with the same values, so both have the fixed border.
 void upload(const Rank& rank, const float* whole) {
   for (const DeviceArray<float>& grid : rank.grid) {
     CHECK(cudaMemcpyAsync(grid.data(), whole + rank.band.begin * rank.width, grid.bytes(),

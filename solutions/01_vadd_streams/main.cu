@@ -1,7 +1,7 @@
 // Lesson 01, edition 2: c = a + b on several GPUs, all driven by one host thread.
 //
 // A launch returns at once. So one thread can keep every GPU busy, if it starts work on all of
-// them before it waits for any. Above each exercise stands a worked twin: read that first.
+// them before it waits for any. Read the worked example above each exercise first.
 //
 //   nvcc -O3 -arch=native -I. -Xcompiler=-fopenmp solutions/01_vadd_streams/main.cu
 
@@ -22,7 +22,7 @@ using namespace manygpu;
 constexpr unsigned kBlockSize = 256;
 constexpr size_t kFloatsPerThread = 4;
 
-// Points at three vectors, and owns none.
+// Points to three vectors, but does not own them.
 struct Vectors {
   Vectors slice(Range range) const {
     return {a + range.begin, b + range.begin, c + range.begin, range.size()};
@@ -35,9 +35,9 @@ struct Vectors {
   size_t size;
 };
 
-// Twin of exercise 1. It fills c with NaN, so that old data cannot pass for a result. Memory is
-// fastest with 16 bytes per access, so a thread takes four floats as one float4. The last thread
-// with work takes the one to three floats that may be left.
+// Example for exercise 1. It fills c with NaN, so that old data is never mistaken for a result.
+// Memory is fastest with 16 bytes per access, so a thread handles four floats as one float4. The
+// last thread with work handles the one to three floats that may be left.
 __global__ void poison(Vectors v) {
   const size_t first = kFloatsPerThread * (size_t{blockIdx.x} * blockDim.x + threadIdx.x);
   if (first + kFloatsPerThread <= v.size) {
@@ -61,12 +61,12 @@ __global__ void add(Vectors v) {
   // END EXERCISE
 }
 
-// A grid of no blocks is an error, so even an empty slice gets one.
+// A grid with no blocks is an error, so even an empty slice gets one.
 unsigned blocks_for(size_t n) {
   return static_cast<unsigned>(std::max<size_t>(1, divide_up(n, kFloatsPerThread * kBlockSize)));
 }
 
-// Twin of exercise 2. The shares cover 0 … n-1 in order, and differ in size by one at most.
+// Example for exercise 2. The shares cover 0 … n-1 in order, and differ in size by one at most.
 Range share_of(size_t n, size_t parts, size_t part) {
   return {n * part / parts, n * (part + 1) / parts};
 }
@@ -90,7 +90,7 @@ struct Rank {
   cudaEvent_t finished = nullptr;
 };
 
-// Twin of exercise 3: it undoes each step of that.
+// Example for exercise 3: it undoes each step of create_rank.
 void destroy_rank(const Rank& rank, bool managed) {
   CHECK(cudaSetDevice(rank.device));
   CHECK(cudaStreamDestroy(rank.stream));
@@ -116,7 +116,7 @@ Rank create_rank(int device, const Vectors& host, bool managed) {
   // END EXERCISE
 }
 
-// Twin of exercise 4.
+// Example for exercise 4.
 void copy_in(const std::vector<Rank>& ranks) {
   for (const Rank& rank : ranks) {
     const size_t bytes = rank.host.bytes_each();
@@ -139,7 +139,7 @@ void copy_out(const std::vector<Rank>& ranks) {
   // END EXERCISE
 }
 
-// Twin of exercise 5. One loop launches and a second one waits, so the GPUs work at the same time.
+// Example for exercise 5. One loop launches and another waits, so the GPUs work at the same time.
 void poison_all(const std::vector<Rank>& ranks) {
   for (const Rank& rank : ranks) {
     CHECK(cudaSetDevice(rank.device));
@@ -202,7 +202,7 @@ Times run_on_cpu(const Options& options, const Vectors& v) {
   })};
 }
 
-// Since a[i] = i and b[i] = i + 1, c sums to n². It starts as NaN, so a missed element shows.
+// Since a[i] = i and b[i] = i + 1, c sums to n². It starts as NaN, so a missed element is detected.
 void fill_vectors(const Vectors& v) {
 #pragma omp parallel for
   for (size_t i = 0; i < v.size; ++i) {

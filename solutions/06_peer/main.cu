@@ -55,7 +55,7 @@ bool enable_peer_access(int from, int to) {
   CHECK(cudaSetDevice(from));
   const cudaError_t result = cudaDeviceEnablePeerAccess(to, 0);
   if (result == cudaErrorPeerAccessAlreadyEnabled) {
-    static_cast<void>(cudaGetLastError());  // Or the check of the next launch would report it.
+    static_cast<void>(cudaGetLastError());  // Clear it, or the next launch's check reports it.
   } else {
     CHECK(result);
   }
@@ -206,7 +206,7 @@ std::vector<Rank> make_ranks(const std::vector<int>& gpus, size_t side, const st
   return ranks;
 }
 
-// Both buffers start alike, which gives each the fixed border.
+// Both buffers start with the same values, so both have the fixed border.
 void upload(const Rank& rank, const float* whole) {
   for (const DeviceArray<float>& grid : rank.grid) {
     CHECK(cudaMemcpyAsync(grid.data(), whole + rank.band.begin * rank.width, grid.bytes(),

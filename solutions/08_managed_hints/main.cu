@@ -56,7 +56,7 @@ struct Rank {
   Stream stream{};
 };
 
-// How a prefetch or an advice names a GPU.
+// cudaMemPrefetchAsync and cudaMemAdvise name a GPU in this form.
 cudaMemLocation on_gpu(int device) {
   cudaMemLocation location{};
   location.type = cudaMemLocationTypeDevice;
@@ -166,7 +166,7 @@ void free_data(const Data& data) {
 }
 
 // Over PCIe, a GPU can map another's pages only with peer access, as in lesson 06. Without it, they
-// migrate whatever the advice.
+// migrate regardless of the advice.
 void allow_mappings(const std::vector<int>& devices) {
   if (test_links(devices).broken > 0) stop(kFailed, "pages could be mapped over a bad link");
   const std::set<int> gpus(devices.begin(), devices.end());
@@ -230,7 +230,7 @@ int main(int argc, char** argv) {
   const size_t n = options.size;
   const double bytes = 2.0 * sizeof(float) * n;
   std::vector<int> devices = options.devices;
-  devices.resize(std::min(devices.size(), n));  // A hint about no bytes is an error.
+  devices.resize(std::min(devices.size(), n));  // A hint for zero bytes is an error.
   require_memory(devices, bytes, 3 * bytes);
   Report report(options);
   report.add_count("iterations", sweeps);

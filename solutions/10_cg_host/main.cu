@@ -47,8 +47,8 @@ struct View {
   T* outbox;                      // in pinned host memory
 };
 
-// Memory is the limit, so each kernel also computes its part of the next dot product. Every thread
-// of the block must call this, with its own share.
+// Memory bandwidth is the limit, so each kernel also computes its part of the next dot product.
+// Every thread of the block must call this, with its own share.
 __device__ void store_block_sum(double share, double* block_sums) {
   const double sum = block_sum(share);
   if (threadIdx.x == 0) block_sums[blockIdx.x] = sum;
@@ -197,7 +197,7 @@ void exchange_halos(const std::vector<Rank<T>>& ranks) {
   // END EXERCISE
 }
 
-// ratio(a, b) is a / b, or 0 if b is 0: --iterations may go on after r has vanished. Within an
+// ratio(a, b) is a / b, or 0 if b is 0: --iterations may continue after r has become 0. Within an
 // iteration, the host waits only in the two functions above.
 template <typename T>
 CgOutcome solve(const std::vector<Rank<T>>& ranks, const CgRule& rule) {

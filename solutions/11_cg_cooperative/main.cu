@@ -54,7 +54,7 @@ struct View {
   T* outbox;                      // in pinned host memory
 };
 
-// The four passes over the vectors. All threads of a grid call them, and they hold no barrier.
+// The four passes over the vectors. All threads of a grid call them, and they contain no barrier.
 // This one sets x = 0 and r = p = b, and returns the calling thread's share of r·r.
 template <typename T>
 __device__ double start(const View<T>& v) {
@@ -182,7 +182,7 @@ __device__ double all_reduce(Barrier& barrier, double value) {
   // END EXERCISE
 }
 
-// All threads of all ranks call it, straight after a pass that wrote p. No rank writes its p or its
+// All threads of all ranks call it, right after a pass that wrote p. No rank writes its p or its
 // outbox again before the next all_reduce.
 template <typename T>
 __device__ void exchange_halos(const View<T>& v, Barrier& barrier) {
@@ -200,7 +200,7 @@ __device__ void exchange_halos(const View<T>& v, Barrier& barrier) {
   // END EXERCISE
 }
 
-// ratio(a, b) is a / b, or 0 if b is 0: --iterations may go on after r has vanished.
+// ratio(a, b) is a / b, or 0 if b is 0: --iterations may continue after r has become 0.
 template <typename T>
 __global__ void __launch_bounds__(kBlockSize)
     solve_kernel(View<T> v, Barrier barrier, CgRule rule, CgOutcome* outcome) {
@@ -391,7 +391,7 @@ int main(int argc, char** argv) {
   const bool managed = memory == "managed";
   if (managed) require_managed_memory();
   place_ranks(&options);
-  options.devices = keep_like_gpus(options.devices);  // At a barrier, the slowest sets the pace.
+  options.devices = keep_like_gpus(options.devices);  // At a barrier, all wait for the slowest.
   warn_of_watchdogs(options.devices);
   if (managed) require_concurrent_managed_access(options.devices);
   return settings.in_float() ? run<float>(options, settings, managed)

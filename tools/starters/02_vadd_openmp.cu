@@ -22,7 +22,7 @@ using namespace manygpu;
 constexpr unsigned kBlockSize = 256;
 constexpr size_t kFloatsPerThread = 4;
 
-// Points at three vectors, and owns none.
+// Points to three vectors, but does not own them.
 struct Vectors {
   Vectors slice(Range range) const {
     return {a + range.begin, b + range.begin, c + range.begin, range.size()};
@@ -49,7 +49,7 @@ __global__ void add(Vectors v) {
 
 // Queues c = a + b on the current GPU. Each vector must begin at a multiple of 16 bytes.
 void launch_add(const Vectors& v, cudaStream_t stream) {
-  if (v.size == 0) return;  // A grid of no blocks is an error.
+  if (v.size == 0) return;  // A grid with no blocks is an error.
   const auto blocks = static_cast<unsigned>(divide_up(v.size, kFloatsPerThread * kBlockSize));
   add<<<blocks, kBlockSize, 0, stream>>>(v);
   CHECK(cudaGetLastError());
@@ -170,7 +170,7 @@ Times run_on_cpu(const Options& options, const Vectors& v) {
   })};
 }
 
-// Since a[i] = i and b[i] = i + 1, c sums to n². It starts as NaN, so a missed element shows.
+// Since a[i] = i and b[i] = i + 1, c sums to n². It starts as NaN, so a missed element is detected.
 // This is the first touch, which puts each page of pageable memory near the thread that writes it.
 void fill_vectors(const Vectors& v) {
 #pragma omp parallel for schedule(static)

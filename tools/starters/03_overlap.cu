@@ -17,7 +17,7 @@ using namespace manygpu;
 constexpr unsigned kBlockSize = 256;
 constexpr size_t kFloatsPerThread = 4;
 
-// Points at three vectors, and owns none.
+// Points to three vectors, but does not own them.
 struct Vectors {
   Vectors slice(Range range) const {
     return {a + range.begin, b + range.begin, c + range.begin, range.size()};
@@ -44,7 +44,7 @@ __global__ void add(Vectors v) {
 
 // Queues c = a + b on the current GPU. Each vector must begin at a multiple of 16 bytes.
 void launch_add(const Vectors& v, cudaStream_t stream) {
-  if (v.size == 0) return;  // A grid of no blocks is an error.
+  if (v.size == 0) return;  // A grid with no blocks is an error.
   const auto blocks = static_cast<unsigned>(divide_up(v.size, kFloatsPerThread * kBlockSize));
   add<<<blocks, kBlockSize, 0, stream>>>(v);
   CHECK(cudaGetLastError());
@@ -86,8 +86,8 @@ float* allocate_pinned(size_t count) {
 
 // In both queue functions, `host` is the rank's slice on the host, and the rank's GPU is current.
 void queue_serially(const Rank& rank, const Vectors& host) {
-  // EXERCISE 2: Queue all that it takes to fill host.c, in the compute stream. The host must not
-  // wait. (about 6 lines)
+  // EXERCISE 2: Queue all the work that is needed to fill host.c, in the compute stream. The host
+  // must not wait. (about 6 lines)
   todo(2);
   // END EXERCISE
 }
@@ -122,7 +122,7 @@ void wipe_gpus(const std::vector<Rank>& ranks) {
   for (const Rank& rank : ranks) CHECK(cudaStreamSynchronize(rank.compute));
 }
 
-// c starts as NaN, so a missed element shows.
+// c starts as NaN, so a missed element is detected.
 void fill_vectors(const Vectors& v) {
 #pragma omp parallel for
   for (size_t i = 0; i < v.size; ++i) {

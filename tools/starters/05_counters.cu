@@ -39,7 +39,7 @@ __device__ double block_sum(double value) {
 
 using Kernel = void (*)(const float* values, size_t n, double* block_sums);
 
-// The sum as textbooks have it: each thread loads a float, waits for it, and adds it.
+// The textbook sum: each thread loads a float, waits for it, and adds it.
 __global__ void sum_floats(const float* values, size_t n, double* block_sums) {
   const size_t thread = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   const size_t threads = size_t{gridDim.x} * blockDim.x;

@@ -1,8 +1,8 @@
 // Lesson 07, edition 2: lesson 04's sum again, in managed memory.
 //
 // One array and one total serve the host and every GPU, with no copy in the program: a page
-// migrates to whoever touches it. You still have to order the accesses, and to choose the scope of
-// an atomic.
+// migrates to the processor that accesses it. You still have to order the accesses, and to choose
+// the scope of an atomic.
 //
 //   nvcc -O3 -arch=native -I. -Xcompiler=-fopenmp lessons/07_managed_reduce/main.cu
 
@@ -71,7 +71,7 @@ T* allocate_managed(size_t count) {
   // END EXERCISE
 }
 
-// Unlike lesson 04's plan, it owns no memory. Its stream is on the GPU that was current for it.
+// Unlike lesson 04's plan, it owns no memory. Create it with its GPU current, for the stream.
 struct Rank {
   int device;
   const float* values;  // its slice of the one array
@@ -111,7 +111,7 @@ double sum_from_openmp(const std::vector<Rank>& ranks, double* total) {
   // END EXERCISE
 }
 
-// Lesson 04's values. Returns their sum by the host.
+// Lesson 04's values. Returns their sum, computed on the host.
 double fill_values(float* values, size_t n) {
   double sum = 0;
 #pragma omp parallel for reduction(+ : sum)

@@ -1,7 +1,7 @@
 // Lesson 09, edition 2: the sum of 0 … n-1 in one kernel per GPU, with no help from the host.
 //
 // The sum passes through ever larger groups of threads: tile, block, grid, and all GPUs. CUDA has
-// a barrier for each of them but the last, so you build that one from loads and stores.
+// a barrier for all of them except the last, so you build that one from loads and stores.
 //
 //   nvcc -O3 -arch=native -I. -Xcompiler=-fopenmp lessons/09_cooperative_reduce/main.cu
 
@@ -41,9 +41,9 @@ __device__ Sum sum_over_grid(Sum value, Sum* block_sums) {
   // END EXERCISE
 }
 
-// One rank's notice board. It lies in pinned host memory, which every GPU can access, even one
+// Where one rank publishes its sum. It is in pinned host memory, which every GPU can access, even
 // with no peers. There, only loads and stores are sure to be atomic between GPUs. So each rank has
-// a flag that it alone writes, in place of a counter that all would increment.
+// a flag that it alone writes, instead of a counter that all would increment.
 struct alignas(128) Board {
   Sum sum;         // of this rank's slice
   unsigned ready;  // 0 at the launch, and 1 once `sum` is there
@@ -69,7 +69,7 @@ __device__ void give_up(int rank, int partner) {
 // The barrier across GPUs. All threads of block 0 call it, and thread 0 has this rank's sum.
 __device__ Sum sum_over_ranks(const Job& job, Sum sum) {
   // EXERCISE 3: Publish this rank's sum on its board, wait until every rank has done so, and in
-  // thread 0 return the sum of all. Call give_up if a wait outlasts job.patience. (about 15 lines)
+  // thread 0 return the sum of all. Call give_up if a wait exceeds job.patience. (about 15 lines)
   todo(3);
   // END EXERCISE
 }
