@@ -1,4 +1,7 @@
-# The catalogue of mistakes, and the correct idioms beside it. See docs/mistakes.md.
+# The catalog of mistakes, and the correct idioms beside it. See docs/simulator-testing.md.
+
+add_test(NAME mistakes.page COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/page.sh" "${PROJECT_SOURCE_DIR}")
+set_tests_properties(mistakes.page PROPERTIES LABELS "mistakes;pages" TIMEOUT 60)
 
 file(GLOB units RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.cu)
 if(COMMAND manygpu_sim_program)
@@ -88,7 +91,7 @@ target_link_libraries(catalogue_program PUBLIC nlohmann_json::nlohmann_json)
 
 add_executable(catalogue_test catalogue_test.cpp)
 target_compile_features(catalogue_test PRIVATE cxx_std_17)
-# It only waits for other programs, and optimising it would double its build time.
+# It only waits for other programs, and optimizing it would double its build time.
 target_compile_options(catalogue_test PRIVATE ${MANYGPU_WARNINGS} -O0)
 target_link_libraries(catalogue_test PRIVATE GTest::gtest catalogue_program)
 
