@@ -7,6 +7,7 @@ import test from 'node:test';
 
 import {expand} from '../../tools/slides/deck.js';
 import {measuredTime} from '../../tools/slides/measured.js';
+import {drawDiagnosis} from '../../tools/slides/mistakes.js';
 import {Simulator} from '../../tools/slides/simulator.js';
 import {lanesOf, spanOf} from '../../tools/slides/trace.js';
 
@@ -34,7 +35,7 @@ const REFUSALS = [
    /the slide claims 1>2/],
   ['an answer before its exercise', '<!-- if (threadIdx.x==0) atomicAdd_system(total,sum) -->\n{{exercise 07}}',
    /gives away exercise 1/],
-  ['a quoted answer before its exercise', '{{mistake 07}}\n{{exercise 07}}', /gives away exercise 1/],
+  ['a quoted answer before its exercise', '{{edit 07}}\n{{exercise 07}}', /gives away exercise 1/],
 ];
 
 for (const [what, source, message] of REFUSALS) {
@@ -47,7 +48,24 @@ test('spaces may follow a block or a diagram', () => {
 });
 
 test('an answer may follow its exercise', () => {
-  assert.match(expanded('{{exercise 07}}\n{{mistake 07}}'), /make 07[^]*atomicAdd_system\(total/);
+  assert.match(expanded('{{exercise 07}}\n{{edit 07}}'), /make 07[^]*atomicAdd_system\(total/);
+});
+
+test("a diagnosis keeps the lesson's own lines, and whole sentences of its advice", () => {
+  const sentence = `${'word '.repeat(23)}end.`;
+  const drawn = drawDiagnosis([
+    'error: a < b [stream-race]',
+    '  write  support/a.h:1 (from lessons/x/main.cu:2)  kernel k, GPU 1, launched at lessons/x/main.cu:3',
+    '  memory allocated at common/memory.h:4 (from lessons/x/main.cu:5) (8 bytes on GPU 0)',
+    `  ${sentence} ${sentence}`,
+    `  ${sentence}`,
+  ].join('\n'));
+  assert.deepEqual(drawn.replace(/<\/?(code|b)>/g, '').split(/<.*?>/).filter(Boolean), [
+    'error: a &#60; b [stream-race]',
+    'write', 'main.cu:2', 'kernel k, GPU 1',
+    'memory allocated at main.cu:5 (8 bytes on GPU 0)',
+    `${sentence} ${sentence} …`,
+  ]);
 });
 
 test('a timeline is as long as the time that the program prints', () => {

@@ -41,7 +41,8 @@ test('in Chromium', async (t) => {
       'slide 6: broken image',
       'slide 7: labels collide',
       'slide 8: too small',
-      'slide 9: no notes',
+      'slide 9: too small',
+      'slide 10: no notes',
       'not within the page: picture.png',
     ]);
   });

@@ -7,6 +7,7 @@ import {openDeck} from '../../tools/slides/browser.js';
  */
 function inspectSlides() {
   const SMALLEST_LETTERS = 20;
+  const SMALLEST_IN_A_DIAGNOSIS = 28;
   const SLACK = 2;
 
   /**
@@ -58,6 +59,12 @@ function inspectSlides() {
     });
   }
 
+  /** @param {Element} element */
+  function isTooSmall(element) {
+    const smallest = element.closest('.diagnosis, .edit') ? SMALLEST_IN_A_DIAGNOSIS : SMALLEST_LETTERS;
+    return parseFloat(getComputedStyle(element).fontSize) < smallest;
+  }
+
   return [...document.querySelectorAll('section')].flatMap((slide, index) => {
     const room = withinMargins(slide);
     const elements = [...slide.querySelectorAll(':not(footer, script)')];
@@ -67,7 +74,7 @@ function inspectSlides() {
       'overflows': (element) => overflows(element, room),
       'broken image': (element) => element instanceof HTMLImageElement && !element.naturalWidth,
       'labels collide': (element) => labels.includes(element) && collides(element, labels),
-      'too small': (element) => parseFloat(getComputedStyle(element).fontSize) < SMALLEST_LETTERS,
+      'too small': isTooSmall,
     };
     const faults = Object.entries(tests).flatMap(([fault, has]) => {
       const culprit = elements.find(has);

@@ -3,8 +3,9 @@ import path from 'node:path';
 
 import {measured, modelled, timeline} from './figures.js';
 import {escape, tag} from './markup.js';
+import {diagnosis, edit} from './mistakes.js';
 import {DeckError, read} from './project.js';
-import {code, exercise, mistake, output} from './quotes.js';
+import {code, exercise, output} from './quotes.js';
 import {refuseSpoilers} from './spoilers.js';
 
 /**
@@ -13,7 +14,8 @@ import {refuseSpoilers} from './spoilers.js';
  */
 
 /** @type {Map<string, Block>} */
-const BLOCKS = new Map(Object.entries({code, exercise, measured, mistake, modelled, output, timeline}));
+const BLOCKS =
+    new Map(Object.entries({code, diagnosis, edit, exercise, measured, modelled, output, timeline}));
 
 const CELLS_IN_A_ROW = new Map([[timeline, 3], [modelled, 2], [measured, 2]]);
 

@@ -1,16 +1,13 @@
-// The blocks that quote the project's files. Output and diagnoses come from the lessons' pages,
+// The blocks that quote the project's files. Output comes from the lessons' pages,
 // which `make pages` keeps fresh.
-import {escape, tag} from './markup.js';
-import {checkOf, DeckError, lessonName, pageFile, read, starterFile, summaryOf} from './project.js';
+import {tag} from './markup.js';
+import {checkOf, DeckError, pageFile, read, starterFile, summaryOf} from './project.js';
 
 /** @typedef {import('./deck.js').Block} Block */
 
 const CODE_WIDTH = 1104;
 const LARGEST_CODE = 30;
 const LETTER_ASPECT = 0.6;
-
-const EDIT_AND_DIAGNOSIS =
-    /<!-- generated: (?:mistake|wrong).*?```diff\n(.*?)\n```.*?```console\n\$[^\n]*\n(.*?)\n```/s;
 
 /**
  * From the first line that has `first` to the next that has `last`, and on until all braces are
@@ -33,14 +30,6 @@ function excerpt(file, first, last = first) {
 }
 
 /**
- * @param {string} language
- * @param {string} text
- */
-function fenced(language, text) {
-  return ['```' + language, text, '```'].join('\n');
-}
-
-/**
  * In letters as large as the longest line allows.
  * @param {string} language
  * @param {string[]} lines
@@ -49,7 +38,7 @@ function listing(language, lines) {
   const columns = Math.max(...lines.map((line) => line.length));
   const size = Math.min(LARGEST_CODE, Math.floor(CODE_WIDTH / (LETTER_ASPECT * columns)));
   const style = `<style scoped>pre { font-size: ${size}px; }</style>`;
-  return `${style}\n\n${fenced(language, lines.join('\n'))}`;
+  return [style, '', '```' + language, ...lines, '```'].join('\n');
 }
 
 /** @type {Block} */
@@ -61,17 +50,6 @@ export function code([[source, first, last, leftOut]]) {
 /** @type {Block} */
 export function output([[lesson, first, last]]) {
   return listing('text', excerpt(pageFile(lesson), first, last));
-}
-
-/** @type {Block} */
-export function mistake([[lesson]]) {
-  const found = read(pageFile(lesson)).match(EDIT_AND_DIAGNOSIS);
-  if (!found) throw new DeckError(`${pageFile(lesson)} has no mistake`);
-  const lines = found[2].replaceAll(`lessons/${lessonName(lesson)}/`, '').split('\n');
-  const diagnosis = lines.map((line) => {
-    return tag('p', {}, escape(line.trim()).replace(/[\w./]+:\d+|\[[a-z-]+\]$/g, '<span>$&</span>'));
-  });
-  return `${fenced('diff', found[1])}\n\n${tag('div', {class: 'diagnosis'}, ...diagnosis)}`;
 }
 
 /** @type {Block} */
