@@ -149,8 +149,9 @@ Command Backend::compilation_of(const Lesson& lesson, const fs::path& source,
     words.emplace_back(lesson.is_hip() ? "-Xcompiler=-Wall" : "-Xcompiler=-fopenmp,-Wall");
   }
   if (kind == Kind::hardware) {
-    // -O is for the host's code alone, where -O3 would make the build a quarter longer.
-    append(words, {"-O1", "--threads=0", "-lineinfo"});
+    // Kernels are fully optimized anyway. To optimize the host's code further would take longer
+    // than all runs of the check.
+    append(words, {"-Xcompiler=-Og", "--threads=0", "-lineinfo"});
     append(words, architecture_flags(architectures));
   }
   if (for_debugger) words.emplace_back("-g");

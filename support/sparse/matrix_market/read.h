@@ -3,8 +3,9 @@
 
 #include <sys/stat.h>
 
+#include <climits>
 #include <cstdio>
-#include <filesystem>
+#include <cstdlib>
 #include <new>
 #include <string>
 #include <vector>
@@ -46,11 +47,14 @@ class OpenFile {
 }
 
 // The script lies beside this header, unless the program has left the place where it was built.
+// <filesystem> would add half a second to each build of a lesson that includes the reader.
 [[gnu::cold]] inline std::string converter() {
-  std::error_code missing;
-  const std::filesystem::path script = std::filesystem::canonical(
-      std::filesystem::path(__FILE__).replace_filename("to_mtx.py"), missing);
-  return missing ? "COURSE/support/sparse/matrix_market/to_mtx.py" : quoted_path(script);
+  const std::string header = __FILE__;
+  const std::string beside = header.substr(0, header.rfind('/') + 1) + "to_mtx.py";
+  char script[PATH_MAX];
+  return realpath(beside.c_str(), script) != nullptr
+             ? quoted_path(script)
+             : "COURSE/support/sparse/matrix_market/to_mtx.py";
 }
 
 // Another command cannot read a pipe again, and has descriptors of its own.
