@@ -1,5 +1,5 @@
-# Finds the lessons, projects and hunts, and reads their check.json; see docs/checks.md. It also works
-# in a script, for `make doctor`.
+# Finds the lessons, projects and hunts, and reads their check.json; see docs/check-json.md.
+# It also works in a script, for `make doctor`.
 
 # Sets <variable> to their places, which are their folders below lessons/, such as hunts/NAME.
 function(manygpu_find_lessons variable course)

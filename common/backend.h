@@ -1,8 +1,8 @@
-// All that common/ knows of the difference between real GPUs and the simulator.
+// The only code in common/ that distinguishes real GPUs from the simulator.
 #pragma once
 
 #ifdef __MANYGPU_SIM__
-// The simulator compiles host and device code alike, so the host's statement serves both.
+// The simulator compiles host and device code in the same way, so one statement serves both.
 #define MANYGPU_HOST_OR_DEVICE(on_host, on_device) on_host
 #define MANYGPU_KEEP_ON_HOST(variable) static_cast<void>(&(variable))
 #define MANYGPU_BACKEND "sim"
@@ -14,7 +14,7 @@
 #include <nv/target>
 #define MANYGPU_HOST_OR_DEVICE(on_host, on_device) \
   NV_IF_ELSE_TARGET(NV_IS_HOST, (on_host;), (on_device;))
-// Code that may be a kernel's cannot name a variable of the host's.
+// Code that may run in a kernel cannot use a host variable.
 #define MANYGPU_KEEP_ON_HOST(variable) static_cast<void>(0)
 #define MANYGPU_BACKEND "cuda"
 #define MANYGPU_SIMULATED false

@@ -1,4 +1,4 @@
-// Does the problem fit? Asked before the first large allocation, so that the answer is quick.
+// Checks that the problem fits in memory before the first large allocation, so that it fails early.
 #pragma once
 
 #include <cmath>
@@ -29,7 +29,7 @@ inline double number_in_file(const std::string& path, const std::string& key, do
   return otherwise;
 }
 
-// Linux promises more memory than it has, so a successful malloc proves little. A container or a
+// Linux overcommits memory, so a successful malloc does not mean that it is there. A container or a
 // job also has a cgroup, of version 1 or 2, which sets a limit, as may each group above it.
 inline double free_host_bytes(const std::string& root = "") {
   double bytes = 1024 * number_in_file(root + "/proc/meminfo", "MemAvailable:", HUGE_VAL);
@@ -67,7 +67,7 @@ inline double free_device_bytes() {
        current_device(), format_bytes(bytes).c_str(), format_bytes(free_device_bytes()).c_str());
 }
 
-// `device_bytes` is the whole problem's, shared evenly by the ranks.
+// `device_bytes` is the size of the whole problem, which the ranks share evenly.
 inline void require_memory(const std::vector<int>& devices, double device_bytes,
                            double host_bytes) {
   for (const int device : devices) {

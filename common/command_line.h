@@ -9,7 +9,7 @@
 
 namespace manygpu {
 
-// What a lesson says about itself.
+// A lesson's description of itself.
 struct Lesson {
   const char* name;
   const char* summary;
@@ -56,10 +56,10 @@ inline Options read_options(const Lesson& lesson, const Words& words, Flags flag
   flags.add_count("--gpus", "ranks, assigned to the GPUs round-robin (default one per GPU)",
                   &options.gpus, 1, kMaxRanks);
   flags.add("--devices", "LIST", "the GPU of each rank, such as 0,2,2",
-            text("1 to %d GPU numbers with commas between", kMaxRanks),
+            text("1 to %d GPU numbers separated by commas", kMaxRanks),
             [&](const std::string& list) { return read_devices(list, &options.devices); });
   flags.add_count("--size", lesson.size_means, &options.size, 1, lesson.max_size);
-  flags.add_count("--repeat", "timed runs after a warm-up; the median counts", &options.repeat, 1,
+  flags.add_count("--repeat", "timed runs after a warm-up; reports the median", &options.repeat, 1,
                   10'000'000);
   if (lesson.variants.empty()) {
     flags.add("--variant", "NAME", "this lesson has none", "nothing in a lesson with no variants",

@@ -44,7 +44,7 @@ inline int capability_of(int device) {  // 90 for compute capability 9.0
          attribute(cudaDevAttrComputeCapabilityMinor, device);
 }
 
-// The visible GPUs, without those that are too old for the toolkit. Asking opens no context.
+// The visible GPUs, without those that are too old for the toolkit. This creates no context.
 inline std::vector<int> usable_gpus() {
   constexpr int kOldest = CUDART_VERSION >= 13000 ? by_backend(75, 70) : 60;  // 70: a V100
   std::vector<int> usable;
@@ -63,7 +63,7 @@ inline int ranks_on(int device, const std::vector<int>& devices) {
   return static_cast<int>(std::count(devices.begin(), devices.end(), device));
 }
 
-// Makes a GPU current for a scope. In a thread that has set none, going back would open GPU 0.
+// Makes a GPU current for a scope. If the thread had set none, restoring it would open GPU 0.
 class DeviceScope {
  public:
   explicit DeviceScope(int device) { CHECK(cudaSetDevice(device)); }
@@ -87,7 +87,7 @@ void for_each_rank(const std::vector<int>& devices, const Work& work) {
   }
 }
 
-// Waits for everything on all the ranks' GPUs.
+// Waits for all work on all the ranks' GPUs.
 inline void synchronize(const std::vector<int>& devices) {
   for (const int device : devices) {
     const DeviceScope scope(device);

@@ -15,7 +15,7 @@ using Words = std::vector<std::string>;
 
 class Flags {
  public:
-  // Takes a flag's value, and says whether it was a good one.
+  // Stores a flag's value, and returns whether it was valid.
   using Reader = std::function<bool(const std::string&)>;
 
   // `expected` completes the sentence "--name takes …". With no `placeholder` it takes nothing.
@@ -63,7 +63,7 @@ class Flags {
     });
   }
 
-  // Understands "--name value" and "--name=value". Ends the program at the first bad word.
+  // Understands "--name value" and "--name=value". Ends the program at the first bad argument.
   void read(const Words& words) const {
     for (size_t i = 0; i < words.size(); ++i) {
       const size_t equals = words[i].find('=');

@@ -12,7 +12,7 @@
 namespace manygpu {
 
 // As many blocks as the current GPU can hold at once, divided among the `sharers` whose grids must
-// be resident together, but no more than `items` of work can use. Asking also loads the kernel.
+// be resident together, but no more than `items` of work can use. The query loads the kernel.
 template <typename Kernel>
 int resident_blocks(Kernel kernel, int block_size, size_t items, int sharers = 1) {
   int blocks_per_sm = 0;
@@ -23,7 +23,7 @@ int resident_blocks(Kernel kernel, int block_size, size_t items, int sharers = 1
   return static_cast<int>(std::clamp<size_t>(divide_up(items, block_size), 1, room));
 }
 
-// Both are 64-bit, since an index may pass 2^32.
+// Both are 64-bit, since an index may exceed 2^32.
 inline __device__ size_t thread_index() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 inline __device__ size_t thread_count() { return size_t{gridDim.x} * blockDim.x; }
 

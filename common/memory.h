@@ -1,5 +1,5 @@
 // Move-only owners of memory. Elements start uninitialized, and work on them must have finished
-// before their owner goes.
+// before their owner is destroyed.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +15,7 @@ enum class Memory {
   kHost,    // ordinary, pageable memory
   kPinned,  // host memory that every GPU can copy asynchronously, and kernels can address
   kDevice,  // on the GPU that is current at allocation
-  kManaged  // moves to whoever touches it
+  kManaged  // migrates to the processor that accesses it
 };
 
 template <typename T>
@@ -28,7 +28,7 @@ class Array {
   size_t size() const { return data_ ? size_ : 0; }
   size_t bytes() const { return size() * sizeof(T); }
 
-  // Only for memory that the host can touch.
+  // Only for memory that the host can access.
   T& operator[](size_t index) const { return data()[index]; }
   T* begin() const { return data(); }
   T* end() const { return data() + size(); }

@@ -9,7 +9,7 @@ namespace manygpu {
 // Fills in options->devices. This is a program's first CUDA call. It makes the first rank's GPU
 // current, since nearly any other call would open a context on GPU 0, which may be someone else's.
 inline void place_ranks(Options* options) {
-  // A GPU's streams share 8 hardware queues, where one can hold up another, and ranks that wait
+  // A GPU's streams share 8 hardware queues, where one can block another, and ranks that wait
   // for each other need one each. More queues slow the start, so they are not always asked for.
   if (std::max(options->gpus, options->devices.size()) > 4) {
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", /*overwrite=*/0);

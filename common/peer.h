@@ -22,14 +22,14 @@ inline bool try_peer_access(int from, int to) {
   const DeviceScope scope(from);
   const cudaError_t result = cudaDeviceEnablePeerAccess(to, 0);
   if (result == cudaErrorTooManyPeers || result == cudaErrorPeerAccessAlreadyEnabled) {
-    static_cast<void>(cudaGetLastError());  // Handled here; it must not surface after a launch.
+    static_cast<void>(cudaGetLastError());  // Handled here; it must not be reported after a launch.
     return result != cudaErrorTooManyPeers;
   }
   check(result, "cudaDeviceEnablePeerAccess(to, 0)", __FILE__, __LINE__);
   return true;
 }
 
-// Lets each rank address the memory of every other that it can, and says whether they all can.
+// Lets each rank address the memory of every other that it can, and returns whether all can.
 inline bool try_peer_access(std::vector<int> devices) {
   std::sort(devices.begin(), devices.end());
   devices.erase(std::unique(devices.begin(), devices.end()), devices.end());

@@ -11,7 +11,7 @@ using std::size_t;
 constexpr int kMaxRanks = 16;
 constexpr int kWarpSize = 32;
 
-// The indices from begin up to, but without, end.
+// The indices from begin up to, but not including, end.
 struct Range {
   size_t begin = 0;
   size_t end = 0;

@@ -17,8 +17,8 @@ inline float noise(std::uint64_t index) {
   return static_cast<float>(bits >> 40) * 0x1p-24f;
 }
 
-// Fills in values to be summed, and returns their sum in double precision. They rise, so no slice
-// sums like another, and the last is heavy, so a dropped tail shows at any size.
+// Fills in values to be summed, and returns their sum in double precision. They increase, so no two
+// slices have the same sum. The last is large, so a dropped tail shows at any size.
 inline double fill_summands(float* values, std::size_t n) {
   double sum = 0;
 #pragma omp parallel for reduction(+ : sum)

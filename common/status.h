@@ -18,14 +18,14 @@ inline const char* heading_of(Status status) {
   return status == kCannotRun ? "cannot run here: " : "error: ";
 }
 
-// If set, stop() hands its message over. In a job of many processes, this decides who speaks.
+// If set, stop() passes its message here. In a job of many processes, it decides who prints.
 inline void (*stop_handler)(Status status, const char* message) = nullptr;
 
-// Prints a message in printf's manner and ends the program. Any thread may call it.
+// Prints a message as printf does, and ends the program. Any thread may call it.
 // NOLINTNEXTLINE(modernize-avoid-variadic-functions): the compiler checks the format.
 [[noreturn, gnu::format(printf, 2, 3)]] inline void stop(Status status, const char* format, ...) {
   std::fflush(stdout);
-  flockfile(stderr);  // Never unlocked: when several threads fail at once, only the first speaks.
+  flockfile(stderr);  // Never unlocked: when several threads fail at once, only the first prints.
   char message[4096];
   std::va_list arguments;
   va_start(arguments, format);

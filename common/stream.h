@@ -1,5 +1,5 @@
 // Move-only owners of streams and events. Each belongs to the GPU that is current when it is
-// made, and passes wherever CUDA wants the bare handle.
+// made, and converts to the raw handle wherever CUDA needs one.
 #pragma once
 
 #include <memory>
@@ -26,7 +26,7 @@ class Stream {
   std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroy> handle_;
 };
 
-// An event that orders streams. It keeps no time, which makes it cheaper.
+// An event that orders streams. It records no time, which makes it cheaper.
 class Event {
  public:
   Event() : Event(cudaEventDisableTiming) {}

@@ -32,7 +32,7 @@ double seconds_of(const char* name, const Work& work) {
   return omp_get_wtime() - start;
 }
 
-// The median of `repeat` results of `measure`, after one more that pays for loading the kernels.
+// The median of `repeat` results of `measure`, after a warm-up run that loads the kernels.
 template <typename Measure>
 double median_of(size_t repeat, const Measure& measure) {
   measure();

@@ -1,4 +1,4 @@
-// todo(n) stands where exercise n is still to be written, in host or in device code.
+// todo(n) marks where exercise n is still to be written, in host or in device code.
 #pragma once
 
 #include <cstdio>
@@ -20,8 +20,8 @@ namespace manygpu {
   std::_Exit(kFailed);
 }
 
-// The first thread to arrive speaks and ends the kernel, which fails the host's next CHECK. The
-// others must neither run on without the missing code nor end the kernel before it has spoken.
+// The first thread to arrive prints and ends the kernel, which fails the host's next CHECK. The
+// others must neither run on without the missing code nor end the kernel before it has printed.
 inline __device__ void todo_on_device(int exercise) {
   static int arrived = 0;
   if (atomicExch(&arrived, 1) == 0) {

@@ -13,7 +13,7 @@
 namespace manygpu {
 
 inline void add_transport_flag(Flags* flags, std::string* wish) {
-  flags->add_choice("--transport", "how ranks talk (default nccl, where it can serve)", wish,
+  flags->add_choice("--transport", "how ranks communicate (default nccl, if it can be used)", wish,
                     {"ring", "nccl"});
 }
 
@@ -34,7 +34,7 @@ inline std::string set_up_transport(const std::string& wish, const std::vector<i
   const char* obstacle = nullptr;
   if (!linked) obstacle = "NCCL would use a peer link that loses data";
   if (!each_rank_has_a_card(devices)) obstacle = "NCCL needs a whole GPU for each rank";
-  if (!kHasNccl) obstacle = "NCCL is not built in, which takes -DMANYGPU_NCCL and -lnccl";
+  if (!kHasNccl) obstacle = "NCCL is not built in, which needs -DMANYGPU_NCCL and -lnccl";
 
   if (wish != "ring" && obstacle == nullptr) return "nccl";
   if (wish == "nccl") stop(kCannotRun, "%s. Use --transport ring", obstacle);

@@ -91,7 +91,7 @@ manygpu_add_test(alone counts ARGS alone --size 1)
 manygpu_share_gpus(alone ALONE)
 END
   expect 0 run_tests -j 16
-  says "side by side: 4 "
+  says "in parallel: 4 "
   (($(runs_beside default_size) == 1 && $(runs_beside alone) == 1)) || fail "a test that needs room had company"
   (($(sort -n seen_by_small_* | tail -n 1) <= 4)) || fail "more tests ran than there are slots"
 }

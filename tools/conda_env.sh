@@ -20,5 +20,5 @@ for installer in micromamba mamba conda; do
   echo "$*" >"$folder/.packages"
   exit 0
 done
-echo "error: installing $* takes micromamba, mamba or conda, and none is on the PATH" >&2
+echo "error: installing $* needs micromamba, mamba or conda, and none is on the PATH" >&2
 exit 1

@@ -2,5 +2,5 @@
 
 .PHONY: doctor
 
-doctor: ## see what works here, which lessons will run, and how to mend the rest
+doctor: ## see what works here, which lessons will run, and how to fix the rest
 	@JOBS='$(JOBS)' ARCH='$(ARCH)' tools/doctor.sh

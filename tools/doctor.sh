@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: [ARCH="80;90"] [JOBS=4] [TIME_LIMIT=SECONDS] doctor.sh
-# Tries all that the lessons need, and says how to mend what fails. It builds small probes here,
+# Tries all that the lessons need, and says how to fix what fails. It builds small probes here,
 # runs them where the lessons would run, and reports. Exits with 0 if either back end works.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit 2

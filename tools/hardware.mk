@@ -9,7 +9,7 @@ hardware-report: configure ## write one file on how the course runs on this mach
 	@-MAKEFLAGS='-k --no-print-directory' cmake --build $(BUILD) -j $(JOBS) --target lesson_solutions
 	@$(IN_LONG_JOB) $(BY_RUNNER) $${TIME_LIMIT:+--time-limit "$$TIME_LIMIT"} $@
 
-predictions: ## simulate afresh what the hardware report compares with; L=04 for one lesson
+predictions: ## regenerate the hardware report's predictions; L=04 for one lesson
 	@$(MAKE) configure BACKEND=sim
 	@cmake --build build/sim -j $(JOBS) --target hardware_report_tools lesson_solutions
 	@build/sim/bin/manygpu -- $@ "$$L"

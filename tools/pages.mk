@@ -1,4 +1,4 @@
-# The lessons' pages; CONTRIBUTING.md describes their generated blocks.
+# The lessons' pages; docs/lesson-pages.md describes their generated blocks.
 .PHONY: pages
 
 pages: ## refresh the code and output on the lessons' pages; L=04 for one

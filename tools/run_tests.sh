@@ -10,7 +10,7 @@ for ((i = 1; i < ${#flags[@]}; ++i)); do
   [[ ${flags[i - 1]} == -j && -x $1/bin/gpu_slots ]] || continue
   flags[i]=$("$1/bin/gpu_slots" "${flags[i]}") || exit
   export OMP_WAIT_POLICY=${OMP_WAIT_POLICY:-passive} # Each test has a thread for every core.
-  echo "Slots for tests that run side by side: ${flags[i]}"
+  echo "Slots for tests that run in parallel: ${flags[i]}"
 done
 
 rm -f "$log"

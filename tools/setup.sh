@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: setup.sh cuda|hip|sim|browser|gdb|hipcc|papi|slurm|lint...
-# Sees to the system packages of a back end, or of the checks. What is missing is installed
-# outright as root or with CI=true, after a question on a terminal, and is otherwise only named.
+# Provides the system packages of a back end, or of the checks. What is missing is installed
+# directly as root or with CI=true, after a question on a terminal, and is otherwise only named.
 set -uo pipefail
 # shellcheck source=tools/packages.sh
 source "$(dirname "$0")/packages.sh"
@@ -45,7 +45,7 @@ if ((${#missing[@]} > 0)) && may_install "${missing[@]}"; then
 fi
 
 if ((${#optional[@]} > 0)); then
-  echo "Some parts are left out, for want of ${optional[*]}."
+  echo "Some parts are left out, since these packages are missing: ${optional[*]}."
   advise "${optional[@]}"
 fi
 if ((${#required[@]} > 0)); then
@@ -60,7 +60,7 @@ if [[ " $* " == *" cuda "* ]] && ! has_program "${CUDACXX:-nvcc}"; then
 fi
 # Nor is Debian's hipcc, unless it is asked for by name: it must not hide a site's own ROCm.
 if [[ " $* " == *" hip "* ]] && ! reason=$("$(dirname "$0")/find_amd_gpus.sh"); then
-  echo "error: BACKEND=hip needs AMD's compiler, but $reason. To mend: $(hipcc_advice)." >&2
+  echo "error: BACKEND=hip needs AMD's compiler, but $reason. To fix: $(hipcc_advice)." >&2
   echo "  The simulator needs none: BACKEND=sim" >&2
   exit 1
 fi

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: update.sh          updates the course in the current folder; see docs/installing.md
+# usage: update.sh          updates the course in the current folder; see docs/updating.md
 #        update.sh --list   prints "FINGERPRINT PATH" for each path on the standard input
 # A file is replaced or removed only if it is still what the course once gave, and none is ever merged.
 # A course of release 1 runs this script from a pipe, so it must need no other file of this release.
@@ -188,7 +188,7 @@ update_from_installation() {
 require_clone_at_rest() {
   local name
   [[ -e .git ]] ||
-    refuse "this course is neither a git clone nor made by manygpu init, so it has no source to ask." \
+    refuse "this course is neither a git clone nor made by manygpu init, so there is nowhere to update from." \
       "Unpack the newer course in another folder, and copy your lessons and .manygpu/ into it."
   git rev-parse --git-dir >/dev/null || refuse "git cannot read this clone; see above."
   for name in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply; do
@@ -245,14 +245,14 @@ update_from_git() {
   local ours theirs base next staged
   require_clone_at_rest
   origin=$(git rev-parse --abbrev-ref '@{upstream}' 2>/dev/null) ||
-    refuse "you are on no branch that follows a remote one, so there is nowhere to update from." \
+    refuse "your branch does not track a remote branch, so there is nowhere to update from." \
       "Switch to one, or name the course's branch, as in: git branch --set-upstream-to origin/main"
   echo "Fetching $origin"
   git fetch --quiet || refuse "git could not fetch the course; see above. Is the network up?"
   ours=$(git rev-parse HEAD) theirs=$(git rev-parse '@{upstream}')
   # The fork point is found even if the instructor has replaced the history since the last fetch.
   base=$(git merge-base --fork-point "$origin" || git merge-base "$ours" "$theirs") ||
-    refuse "$origin shares no history with this clone, so your edits cannot be told from the course."
+    refuse "$origin shares no history with this clone, so your edits cannot be separated from the course."
 
   start_work
   check_out "$base" old
@@ -312,7 +312,7 @@ main() {
     return
   fi
   (($# == 0)) || refuse "update.sh takes no arguments."
-  [[ -f tools/course.mk ]] || refuse "this is no course. Change to the folder that has its Makefile."
+  [[ -f tools/course.mk ]] || refuse "this folder is not a course. Change to the folder that has its Makefile."
   if [[ -f .manygpu/prefix ]]; then update_from_installation; else update_from_git; fi
   trap - ERR  # The update is whole, even if nobody reads what follows.
   summarize

@@ -50,5 +50,5 @@ while read -r -u 3 lesson needs; do
   esac
   exit
 done 3< <(lessons)
-echo "error: there is no lesson \"$wish\". A project or a hunt takes the runner, which needs nlohmann-json." >&2
+echo "error: there is no lesson \"$wish\". A project or a hunt requires the runner, which needs nlohmann-json." >&2
 exit 2

@@ -101,7 +101,7 @@ class ColumnSolver {
       Attempt fused = attempt(Method::kFused, equation);
       if (request_.method == "fused" || !fused.rounding_suspected) return fused;
       line_.erase();
-      std::fprintf(stderr, "note: %sthe fused method failed, so the textbook's is tried\n",
+      std::fprintf(stderr, "note: %sthe fused method failed, so the textbook method is tried\n",
                    heading_.c_str());
     }
     return attempt(Method::kTextbook, equation);

@@ -69,9 +69,9 @@ inline Request read_request(const Words& words) {
                    {"float", "double"});
   flags.add_choice("--precondition", "the preconditioner", &request.preconditioner,
                    {"none", "jacobi"});
-  flags.add_choice("--method", "auto tries the slower if the faster fails", &request.method,
+  flags.add_choice("--method", "auto tries textbook if fused fails", &request.method,
                    {"auto", "fused", "textbook"});
-  flags.add_choice("--format", "auto takes panels if the columns are scattered", &request.format,
+  flags.add_choice("--format", "auto chooses panels if the columns are scattered", &request.format,
                    {"auto", "tiles", "panels"});
   flags.add_choice("--indices", "the shortest form for the columns of tiles", &request.indices,
                    {"shared", "16", "32"});

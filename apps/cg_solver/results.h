@@ -91,7 +91,7 @@ class ResultFiles {
       note("is not written; --keep-unconverged would write it");
     } else {
       write_finite_columns(x, file);
-      note("is written, although the solve fell short; --x0 continues from it");
+      note("is written, although the solve failed; --x0 continues from it");
     }
   }
 

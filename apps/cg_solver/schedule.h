@@ -13,7 +13,7 @@
 namespace manygpu::solver {
 
 struct Schedule {
-  std::vector<Tile> huge_rows;  // dealt round the blocks
+  std::vector<Tile> huge_rows;  // assigned to the blocks round-robin
   std::vector<Tile> tiles;      // warp w takes those from starts[w] up to starts[w + 1]
   std::vector<LocalIndex> starts = {0};
 };
@@ -26,9 +26,9 @@ size_t cost_of(const Tile& tile) {
   return kOverhead + (one_row ? divide_up(tile.length, kWarpSize) : tile.length * kRowsPerLane<T>);
 }
 
-// Each tile goes to the warp that has least so far. They are dealt from the last row to the first:
-// the long rows come first that way, and the pass ends where the next one over the vectors begins,
-// with data that is still in the cache.
+// Each tile goes to the warp that has least so far. They are assigned from the last row to the
+// first: the long rows come first that way, and the pass ends where the next one over the vectors
+// begins, with data that is still in the cache.
 template <typename T>
 Schedule deal_tiles(const TiledMatrix<T>& matrix, size_t blocks, size_t warps_per_block) {
   Schedule schedule;

@@ -12,7 +12,7 @@ function(manygpu_architectures_from probe_output variable)
   endforeach()
   list(REMOVE_DUPLICATES architectures)
   if(NOT architectures)
-    message(STATUS "No usable GPU answers: the lessons will be built, and their tests skipped")
+    message(STATUS "No usable GPU was found: the lessons will be built, and their tests skipped")
     # Machine code for Turing, Ampere, Ada and Hopper, and PTX for whatever is newer.
     set(architectures 75-real 80-real 90)
   endif()

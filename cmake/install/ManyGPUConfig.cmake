@@ -1,4 +1,4 @@
-# find_package(ManyGPU): run a project's CUDA code on the simulator. See docs/installing.md.
+# find_package(ManyGPU): run a project's CUDA code on the simulator. See docs/find-package.md.
 
 if(CMAKE_VERSION VERSION_LESS 3.22)
   set(ManyGPU_FOUND FALSE)

@@ -26,7 +26,7 @@ endfunction()
 # Release 1 had folders where there are links now. What somebody has added to one is still in it.
 function(install_link original link)
   if(EXISTS "${link}" AND NOT IS_SYMLINK "${link}")
-    message(STATUS "In the way of a link, and kept as: ${link}.kept")
+    message(STATUS "Moved to make room for a link, and kept as: ${link}.kept")
     file(RENAME "${link}" "${link}.kept")
   endif()
   get_filename_component(folder "${link}" DIRECTORY)

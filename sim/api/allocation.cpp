@@ -208,7 +208,7 @@ cudaError_t hipExtMallocWithFlags(void** pointer, std::size_t bytes, unsigned fl
   return api(__func__, [&](Call& call) {
     require(flags == hipDeviceMallocDefault || flags == hipDeviceMallocFinegrained ||
                 flags == hipDeviceMallocUncached,
-            cudaErrorInvalidValue, "The call takes no such flag.");
+            cudaErrorInvalidValue, "The call does not accept this flag.");
     Allocation* allocation = allocate(call, call.gpu(), MemoryKind::device, pointer, bytes);
     if (allocation == nullptr) return;
     allocation->flags = flags;

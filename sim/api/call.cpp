@@ -12,14 +12,15 @@ namespace {
 
 std::string cause_of_sticky_error(const Gpu& gpu) {
   if (gpu.sticky_error == cudaErrorECCUncorrectable) {
-    return text("GPU ", gpu.number, " has broken down, as fail= in MANYGPU_SIM asked.");
+    return text("GPU ", gpu.number, " has failed, as fail= in MANYGPU_SIM requested.");
   }
   const char* what = "failed";
   if (gpu.sticky_error == cudaErrorAssert) what = "failed an assert";
   if (gpu.sticky_error == cudaErrorLaunchFailure) what = "called __trap()";
   if (gpu.sticky_error == cudaErrorLaunchTimeout) what = "was ended by the display's watchdog";
-  return text("An earlier kernel on GPU ", gpu.number, " ", what,
-              ". Every later call for that GPU returns this error. Only a new process helps.");
+  return text(
+      "An earlier kernel on GPU ", gpu.number, " ", what,
+      ". Every later call for that GPU returns this error. Only restarting the process clears it.");
 }
 
 }  // namespace
@@ -84,9 +85,9 @@ Gpu& Call::gpu(int number) const {
 
 Gpu& Call::healthy(int number) const {
   Gpu& found = gpu(number);
-  require(
-      !found.reset_in_vain, cudaErrorDevicesUnavailable,
-      "The GPU had a sticky error, which cudaDeviceReset does not cure. Only a new process helps.");
+  require(!found.reset_in_vain, cudaErrorDevicesUnavailable,
+          "The GPU had a sticky error, which cudaDeviceReset does not clear. Only restarting the "
+          "process clears it.");
   if (found.sticky_error != cudaSuccess) {
     throw Failure{found.sticky_error, cause_of_sticky_error(found)};
   }

@@ -40,7 +40,7 @@ const T& given(const T* pointer) {
 }
 
 inline void require_flags(unsigned flags, unsigned known) {
-  require((flags & ~known) == 0, cudaErrorInvalidValue, "The call takes no such flag.");
+  require((flags & ~known) == 0, cudaErrorInvalidValue, "The call does not accept this flag.");
 }
 
 // While one lives, stream 0 means the calling thread's own stream, and not the legacy stream.

@@ -10,7 +10,7 @@ namespace {
 
 void require_mode(cudaStreamCaptureMode mode) {
   require(mode >= cudaStreamCaptureModeGlobal && mode <= cudaStreamCaptureModeRelaxed,
-          cudaErrorInvalidValue, "There is no such mode of capture.");
+          cudaErrorInvalidValue, "There is no such capture mode.");
 }
 
 // Why the capture gives no graph when `call` ends it in its `origin`, if it does not.
@@ -69,7 +69,7 @@ void begin_capture(Call& call, cudaStream_t stream, Graph& graph, DependencyList
   if (const Capture* capture = captures.of(origin)) {
     throw capture_failure(*capture, cudaErrorIllegalState,
                           "The stream is being captured already. A stream that has waited for a "
-                          "captured event needs no beginning of its own.");
+                          "captured event does not need its own cudaStreamBeginCapture.");
   }
   forbid_during_capture(call, graph);
   const NodeIds nodes = nodes_to_follow(call, graph, after);
@@ -148,7 +148,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
                                      const cudaGraphEdgeData** edge_data, std::size_t* count) {
   return api(__func__, [&](Call& call) {
     require(edge_data == nullptr || dependencies != nullptr, cudaErrorInvalidValue,
-            "Edge data comes only with the dependencies.");
+            "Edge data can be requested only together with the dependencies.");
     const Stream& found = call.find_stream(stream);
     Capture* capture = capture_asked_about(call, found);
     result(status) = status_of(capture);

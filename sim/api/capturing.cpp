@@ -37,9 +37,9 @@ Failure break_capture(Call& call, Capture& capture, cudaError_t error, std::stri
 }
 
 Failure invalidated(const Capture& capture) {
-  Failure failure = capture_failure(
-      capture, cudaErrorStreamCaptureInvalidated,
-      "An earlier call broke this capture. Mend that call; cudaStreamEndCapture gives no graph.");
+  Failure failure = capture_failure(capture, cudaErrorStreamCaptureInvalidated,
+                                    "An earlier call invalidated this capture, so "
+                                    "cudaStreamEndCapture returns no graph. Fix that call.");
   if (const auto& culprit = capture.invalidated_by()) failure.others.push_back(*culprit);
   return failure;
 }
@@ -61,9 +61,9 @@ Capture* capture_of(Call& call, const Event& event) {
   Capture* capture = call.sim().captures.with_id(event.captured->capture);
   if (capture != nullptr && !capture->invalidated_by()) return capture;
   throw Failure{cudaErrorInvalidValue,
-                "The event was last recorded in a capture that is over. There it only made edges, "
-                "and a replay does not record it. Record an event after cudaGraphLaunch, or "
-                "capture the record with cudaEventRecordExternal.",
+                "The event was last recorded in a capture that has ended. There it only created "
+                "dependencies, and a graph launch does not record it. Record an event after "
+                "cudaGraphLaunch, or capture the record with cudaEventRecordExternal.",
                 {event.captured->call}};
 }
 
@@ -88,9 +88,9 @@ void forbid_unsafe_call(Call& call) {
   break_captures(
       call, [&](const Capture& capture) { return call.sim().captures.restrains(capture, thread); },
       cudaErrorStreamCaptureUnsupported,
-      "A capture is under way, and its replays would not repeat this call. Move the call out of "
-      "the capture. If it has nothing to do with the graph, capture in the thread-local or the "
-      "relaxed mode.");
+      "A capture is in progress, and launches of its graph would not repeat this call. Move the "
+      "call out of the capture. If it has nothing to do with the graph, capture in the "
+      "thread-local or the relaxed mode.");
 }
 
 void forbid_implicit_wait(Call& call, const Stream& stream) {
@@ -99,16 +99,16 @@ void forbid_implicit_wait(Call& call, const Stream& stream) {
       call, [&](const Capture& capture) { return capture.blocks_default_stream_of(stream.gpu); },
       cudaErrorStreamCaptureImplicit,
       "The default stream would wait for a stream that is being captured. If the work belongs in "
-      "the graph, give it a captured stream, and a copy its Async form. If not, capture streams "
-      "made with cudaStreamNonBlocking.");
+      "the graph, give it a captured stream, and use the Async form of a copy. If not, capture "
+      "streams made with cudaStreamNonBlocking.");
 }
 
 void forbid_captured_event(Call& call, const Event& event) {
   Capture* capture = capture_of(call, event);
   if (capture == nullptr) return;
   throw break_capture(call, *capture, cudaErrorCapturedEvent,
-                      "The event was recorded in a capture, so it never happens. Only a stream can "
-                      "wait for it, which makes an edge of the graph.");
+                      "The event was recorded in a capture, so it never completes. Only a stream "
+                      "can wait for it, which adds an edge to the graph.");
 }
 
 void warn_if_outside_capture(Call& call, const Stream& stream, const Activity& work) {
@@ -130,7 +130,7 @@ void warn_if_outside_capture(Call& call, const Stream& stream, const Activity& w
                   ? "Give it the captured stream in place of the default stream. "
                   : "Give it the captured stream, or first make its own stream wait for an event "
                     "of that one. ",
-              "If it is no part of the graph, move it out of the capture."),
+              "If it is not part of the graph, move it out of the capture."),
          {side, capture.beginning().call}});
     return;
   }

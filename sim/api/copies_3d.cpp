@@ -18,7 +18,7 @@ Rows rows_in(const cudaPitchedPtr& box, cudaPos at, cudaExtent extent, cudaError
   require(at.x <= pitch && extent.width <= pitch - at.x && at.y <= height &&
               extent.height <= height - at.y,
           cudaErrorInvalidValue,
-          "The box reaches beyond the pitch or the ysize of a pitched pointer.");
+          "The extent goes beyond the pitch or the ysize of a pitched pointer.");
   require(box.ptr != nullptr, cudaErrorInvalidValue, "A pointer is null.");
   return {pointer_to(address_of(box.ptr) + (at.z * height + at.y) * pitch + at.x), pitch,
           height * pitch};

@@ -192,7 +192,7 @@ Ends checked_copy(Call& call, Rows to, Rows from, Extent extent, cudaMemcpyKind 
   const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
   const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
   require(!(to_device && target.pageable()) && !(from_device && source.pageable()),
-          cudaErrorInvalidValue, "The direction does not fit the pointers.");
+          cudaErrorInvalidValue, "The direction does not match the pointers.");
   note_write_by_host(call, target, [&](auto initial) {
     return !source.on_the_host() || std::memcmp(source.row(0), initial.data(), initial.size()) != 0;
   });
@@ -203,7 +203,7 @@ Region checked_fill(Call& call, Rows to, Pattern pattern, Extent extent) {
   require(extent.width <= to.pitch, cudaErrorInvalidValue, "A row is wider than its pitch.");
   const Region target = locate(call, to, extent, "write");
   require(!target.pageable(), cudaErrorInvalidValue,
-          "The pointer is to pageable host memory, for which there is memset.");
+          "The pointer is to pageable host memory. Use memset for it.");
   note_write_by_host(call, target, [pattern](auto initial) {
     std::size_t offset = 0;
     return std::ranges::any_of(initial,
@@ -232,7 +232,7 @@ void copy(Call& call, Rows to, Rows from, Extent extent, cudaMemcpyKind kind,
 
 Work copy_work(Call& call, Rows to, Rows from, Extent extent, cudaMemcpyKind kind) {
   require_kind(kind);
-  require(!extent.is_empty(), cudaErrorInvalidValue, "A node cannot copy nothing.");
+  require(!extent.is_empty(), cudaErrorInvalidValue, "A memcpy node must copy at least one byte.");
   const Ends ends = checked_copy(call, to, from, extent, kind);
   for (Allocation* allocation : {ends.to.allocation, ends.from.allocation}) {
     if (allocation != nullptr) allocation->in_a_graph = true;
@@ -260,9 +260,9 @@ void copy_between_gpus(Call& call, Rows to, int to_gpu, Rows from, int from_gpu,
           "Both ends must be device memory.");
   note_write_by_host(call, target, [](auto /*initial*/) { return true; });
   if (stream) {
-    forbid_in_captured_stream(
-        call, call.stream(*stream),
-        "Use cudaMemcpyAsync or cudaMemcpy3DAsync, which tell the GPUs from the pointers.");
+    forbid_in_captured_stream(call, call.stream(*stream),
+                              "Use cudaMemcpyAsync or cudaMemcpy3DAsync, which infer the GPUs from "
+                              "the pointers (unified virtual addressing).");
     return queue_copy(call, {target, source, cudaMemcpyDeviceToDevice}, stream);
   }
 

@@ -266,9 +266,10 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
     require(call.gpu(peer).number != gpu.number, call.rules().error_for_no_peer,
             "A GPU is not its own peer.");
     require(call.sim().topology.linked(gpu.number, peer), call.rules().error_for_no_peer,
-            "These two GPUs have no link. Ask cudaDeviceCanAccessPeer first.");
+            "These two GPUs do not support peer access. Check with cudaDeviceCanAccessPeer first.");
     require(!call.sim().topology.has_access(gpu.number, peer), cudaErrorPeerAccessAlreadyEnabled,
-            "Access is on already. If that is expected, clear the error with cudaGetLastError.");
+            "Peer access is already enabled. If that is expected, clear the error with "
+            "cudaGetLastError.");
     call.make_context(call.gpu(peer));
     call.sim().topology.peers_of(gpu.number) |= just(peer);
   });

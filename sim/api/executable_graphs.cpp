@@ -33,7 +33,8 @@ void spend_on_nodes(Call& call, std::span<const Step> steps, double seconds_each
 ExecutableGraph& instantiate(Call& call, cudaGraphExec_t* handle, cudaGraph_t graph,
                              unsigned long long flags) {
   Machine& sim = call.sim();
-  require((flags & ~lasting_flags) == 0, cudaErrorInvalidValue, "The call takes no such flag.");
+  require((flags & ~lasting_flags) == 0, cudaErrorInvalidValue,
+          "The call does not accept this flag.");
   const Graph& found = graph_at(call, graph);
   const auto is_its_instance = [=](const auto& entry) { return entry.second.source == graph; };
   if (std::ranges::any_of(sim.executables, is_its_instance)) {

@@ -42,7 +42,8 @@ GraphNode& node_at(Call& call, cudaGraphNode_t handle) {
 
 GraphNode& node_in(Call& call, Graph& graph, cudaGraphNode_t handle) {
   require(&holder_of(call, handle) == &graph, cudaErrorInvalidValue,
-          "A node belongs to another graph. For a clone, cudaGraphNodeFindInClone finds its twin.");
+          "A node belongs to another graph. For a clone, cudaGraphNodeFindInClone finds the "
+          "corresponding node.");
   return graph.at(handle);
 }
 

@@ -182,7 +182,7 @@ cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType
   return api(__func__, [&](Call& call) {
     Pool::Gauge& reserved = settled_graph_pool(call, device).reserved;
     require(is_high_mark(attribute) && given(static_cast<const std::uint64_t*>(value)) == 0,
-            cudaErrorInvalidValue, "Only a high mark can be set, and only to 0.");
+            cudaErrorInvalidValue, "Only a high watermark can be set, and only to 0.");
     reserved.high = 0;
   });
 }

@@ -12,7 +12,7 @@ namespace {
 void hand_out(std::vector<Edge> ends, cudaGraphNode_t* list, cudaGraphEdgeData* edge_data,
               std::size_t* count) {
   require(edge_data == nullptr || list != nullptr, cudaErrorInvalidValue,
-          "Edge data comes only with a list of nodes.");
+          "Edge data can be requested only together with a list of nodes.");
   const std::size_t room = result(count);
   *count = list == nullptr ? ends.size() : std::min(room, ends.size());
   if (list == nullptr) return;

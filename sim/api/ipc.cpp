@@ -15,7 +15,7 @@ int reach_for(Call& call, const Location& home) {
   const int gpu = number_here(call, home);
   if (call.thread().library_call != nullptr) return gpu;
   require(can_map(call.sim().partners.job.location_of(own), home), cudaErrorPeerAccessUnsupported,
-          "The memory is on a GPU to which the current one has no link. Ask "
+          "The current GPU has no peer access to this memory's GPU. Check with "
           "cudaDeviceCanAccessPeer first.");
   if (gpu != own) call.sim().topology.peers_of(own) |= just(gpu);
   return gpu;

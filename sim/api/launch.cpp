@@ -39,16 +39,16 @@ std::size_t most_shared_bytes(Call& call, const void* function) {
 
 void require_shape(const Rules& rules, dim3 grid, dim3 block, unsigned max_threads) {
   require(volume(grid) > 0 && volume(block) > 0, cudaErrorInvalidValue,
-          "The launch has no blocks or no threads. Leave it out for a GPU that has no share.");
+          "The launch has no blocks or no threads. Leave it out for a GPU that has no work.");
   const bool fits_gpu = block.x <= max_threads_per_block && block.y <= max_threads_per_block &&
                         block.z <= rules.most_threads_in_z &&
                         volume(block) <= max_threads_per_block;
   if (!fits_gpu || volume(block) > max_threads) {
-    throw Failure{
-        fits_gpu ? rules.error_beyond_launch_bounds : rules.error_beyond_gpu_limits,
-        text("A block of this kernel has at most ", max_threads, " threads, and at most ",
-             rules.most_threads_in_z, " in z. ",
-             fits_gpu ? "Its __launch_bounds__ say so." : "The order is <<<blocks, threads>>>.")};
+    throw Failure{fits_gpu ? rules.error_beyond_launch_bounds : rules.error_beyond_gpu_limits,
+                  text("A block of this kernel has at most ", max_threads, " threads, and at most ",
+                       rules.most_threads_in_z, " in z. ",
+                       fits_gpu ? "Its __launch_bounds__ set this limit."
+                                : "The order is <<<blocks, threads>>>.")};
   }
   if (grid.x > INT_MAX || std::max(grid.y, grid.z) > rules.most_blocks_in_y_and_z) {
     throw Failure{rules.error_beyond_gpu_limits,
@@ -73,7 +73,7 @@ void require_valid(Call& call, const LaunchConfig& config, const Gpu& gpu, const
     throw Failure{cudaErrorInvalidValue,
                   text("That is too much dynamic shared memory. ",
                        call.rules().shared_memory_needs_opt_in
-                           ? "Beyond 48 KiB, ask with cudaFuncSetAttribute."
+                           ? "For more than 48 KiB, opt in with cudaFuncSetAttribute."
                            : text("A block has at most ", size_text(most), "."))};
   }
   const Occupancy occupancy(call.sim().topology.shape_of(gpu.number), volume(block),

@@ -30,7 +30,7 @@ ManagedRange managed_range(Call& call, const void* pointer, std::size_t bytes) {
     throw Failure{cudaErrorInvalidValue, "The pointer is not to managed memory."};
   }
   require(bytes > 0, cudaErrorInvalidValue,
-          "The range is empty. Leave the call out for a GPU that has no share.");
+          "The range is empty. Leave the call out for a GPU that has no work.");
   if (call.sim().settings.check) {
     if (allocation->freed)
       report_use_after_free(call.sim().findings, *allocation, call.side("use"));
@@ -45,7 +45,7 @@ ManagedRange managed_range(Call& call, const void* pointer, std::size_t bytes) {
 
 void require_concurrent_access(Call& call) {
   require(call.sim().preset.concurrent_managed_access, cudaErrorInvalidDevice,
-          "This takes concurrent managed access, which Windows and WSL lack. Ask for "
+          "This needs concurrent managed access, which Windows and WSL lack. Query "
           "cudaDevAttrConcurrentManagedAccess first.");
 }
 
@@ -131,7 +131,7 @@ void get_attribute(const ManagedRange& range, cudaMemRangeAttribute attribute, v
   const std::size_t count = data_bytes / sizeof(int);
   require(count > 0 && data_bytes % sizeof(int) == 0 &&
               (count == 1 || attribute == cudaMemRangeAttributeAccessedBy),
-          cudaErrorInvalidValue, "The size does not fit the attribute.");
+          cudaErrorInvalidValue, "The size does not match the attribute.");
   std::vector<int> values = attribute_of(range.pages(), attribute);
   values.resize(count, cudaInvalidDeviceId);
   std::copy(values.begin(), values.end(), &result(static_cast<int*>(data)));
@@ -204,7 +204,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, std::si
             cudaErrorInvalidValue, "Only a whole allocation can be attached.");
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
                 (flags == cudaMemAttachSingle && !in.is_default()),
-            cudaErrorInvalidValue, "These flags do not go with this stream.");
+            cudaErrorInvalidValue, "These flags cannot be used with this stream.");
     allocation.attached_stream = in.agent;
     allocation.attachment = flags == cudaMemAttachSingle ? Attachment::stream
                             : flags == cudaMemAttachHost ? Attachment::host

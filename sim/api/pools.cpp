@@ -57,7 +57,7 @@ Pool::Source source_of(Call& call, const cudaMemLocation* location, cudaMemAlloc
     return {place_of(call, location)};
   }
   require(call.sim().preset.concurrent_managed_access, cudaErrorNotSupported,
-          "A managed pool takes concurrent managed access, which Windows and WSL lack.");
+          "A managed pool needs concurrent managed access, which Windows and WSL lack.");
   if (location != nullptr && location->type == cudaMemLocationTypeNone)
     return {std::nullopt, /*managed=*/true};
   return {place_of(call, location), /*managed=*/true};
@@ -70,7 +70,7 @@ Pool::Source memory_of_gpu(Call& call, int device) {
 
 void require_exportable(const cudaMemPoolProps& properties) {
   require(properties.handleTypes == cudaMemHandleTypePosixFileDescriptor, cudaErrorInvalidValue,
-          "A pool is exported as a POSIX file descriptor, or not at all. Ask for "
+          "A pool is exported as a POSIX file descriptor, or not at all. Query "
           "cudaDevAttrMemoryPoolSupportedHandleTypes.");
   require(properties.allocType == cudaMemAllocationTypePinned &&
               properties.location.type != cudaMemLocationTypeHost,
@@ -115,11 +115,12 @@ bool manygpu::sim::names_a_gpu(Call& call, cudaMemLocation location) {
 Places manygpu::sim::access_after(Call& call, const Pool& pool, Places access,
                                   const cudaMemAccessDesc& change) {
   require(!pool.source.managed, cudaErrorInvalidValue,
-          "Everyone always has access to managed memory.");
+          "The host and all GPUs always have access to managed memory.");
   const bool for_gpu = change.location.type == cudaMemLocationTypeDevice;
   const int user = for_gpu ? call.gpu(change.location.id).number : place_of(call, &change.location);
   const int home = pool.source.place.value_or(on_host);
-  require(for_gpu || home == on_host, cudaErrorNotSupported, "The host cannot reach a GPU's pool.");
+  require(for_gpu || home == on_host, cudaErrorNotSupported,
+          "The host cannot access a GPU's pool.");
   switch (change.flags) {
     case cudaMemAccessFlagsProtNone:
       require(user != home, cudaErrorInvalidDevice,
@@ -130,7 +131,8 @@ Places manygpu::sim::access_after(Call& call, const Pool& pool, Places access,
     case cudaMemAccessFlagsProtReadWrite:
       require(home == user || home == on_host || call.sim().topology.linked(user, home),
               cudaErrorInvalidDevice,
-              "That GPU has no link to the pool's. Ask cudaDeviceCanAccessPeer first.");
+              "That GPU has no peer access to the pool's GPU. Check with cudaDeviceCanAccessPeer "
+              "first.");
       return access | just(user);
   }
   throw Failure{cudaErrorInvalidValue, "There is no such access."};
@@ -253,7 +255,7 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribut
         attribute == cudaMemPoolAttrReservedMemHigh || attribute == cudaMemPoolAttrUsedMemHigh;
     require(attribute == cudaMemPoolAttrReleaseThreshold || (is_high_mark && bytes == 0),
             cudaErrorInvalidValue,
-            "A high mark can only be set to 0, and a current size not at all.");
+            "A high watermark can only be set to 0, and a current size cannot be set.");
     figure = bytes;
   });
 }

@@ -18,7 +18,7 @@ std::shared_ptr<Pool> current_pool(Call& call, Gpu& gpu);
 
 bool names_a_gpu(Call& call, cudaMemLocation location);
 
-// Who can reach memory from the pool once `access` has been changed so.
+// Which processors can access the pool's memory once `access` has been changed so.
 Places access_after(Call& call, const Pool& pool, Places access, const cudaMemAccessDesc& change);
 
 }  // namespace manygpu::sim

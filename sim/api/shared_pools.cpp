@@ -60,8 +60,8 @@ cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t* pool, void* hand
     require(pread(static_cast<int>(address_of(handle)), &contents, sizeof contents, 0) ==
                 sizeof contents,
             cudaErrorInvalidValue,
-            "The handle is no descriptor of a pool in this process. Send it over a Unix socket "
-            "with SCM_RIGHTS, and pass the descriptor itself, cast to a pointer.");
+            "The handle is not a file descriptor of a pool in this process. Send it over a Unix "
+            "socket with SCM_RIGHTS, and pass the descriptor itself, cast to a pointer.");
     const SharedThing thing = meet_owner(call, bytes_of(contents), SharedThing::Kind::pool);
     const std::shared_ptr<Pool> created = add_pool(call, {number_here(call, contents.gpu)});
     created->imported_from = pool_of(thing);
@@ -90,7 +90,7 @@ cudaError_t cudaMemPoolImportPointer(void** pointer, cudaMemPool_t pool,
     const std::shared_ptr<Pool> found = pool_at(call, pool);
     const SharedThing thing = meet_owner(call, bytes_of(*data), SharedThing::Kind::pool_memory);
     require(found->imported_from == pool_of(thing), cudaErrorInvalidValue,
-            "The memory is from another pool than the one that was imported.");
+            "The memory is not from the pool that was imported.");
     Allocation& mirror =
         mirror_of(call, thing, ask_for_memory(call, thing), found->source.place.value_or(0));
     if (mirror.pool == nullptr) {

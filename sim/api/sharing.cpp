@@ -4,8 +4,8 @@ namespace manygpu::sim {
 namespace {
 
 constexpr const char* stale_handle =
-    "The handle is none that a living process has exported. Send all its bytes, and keep the owner "
-    "and its memory alive until the others are done.";
+    "The handle was not exported by a running process. Send all its bytes, and keep the owner and "
+    "its memory alive until the others are done.";
 
 }  // namespace
 
@@ -30,7 +30,7 @@ SharedThing meet_owner(Call& call, std::string_view handle, SharedThing::Kind ki
           stale_handle);
   require(thing.node == partners.job.node() || call.thread().library_call != nullptr,
           cudaErrorInvalidResourceHandle,
-          "The handle is from another node. CUDA IPC works only among the processes of one.");
+          "The handle is from another node. CUDA IPC works only among the processes of one node.");
   call.gpu();  // The owner may turn out to have this GPU to itself.
   return thing;
 }

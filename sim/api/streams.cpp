@@ -26,7 +26,7 @@ cudaError_t create_event(const char* name, cudaEvent_t* event, unsigned flags) {
     require_flags(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess |
                              call.rules().more_event_flags);
     require(std::popcount(flags & call.rules().more_event_flags) <= 1, cudaErrorInvalidValue,
-            "Only one flag can say how far the event releases.");
+            "Only one flag can set the event's release scope.");
     require((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0,
             cudaErrorInvalidValue, "cudaEventInterprocess needs cudaEventDisableTiming too.");
     const Event created{call.gpu().number, flags, call.side("create")};
@@ -255,7 +255,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     if (!call.has_ended({first.record, second.record})) {
       call.sim().findings.report_failed_call(
           call.side("call"), cudaGetErrorName(cudaErrorNotReady),
-          "An event has not happened yet. Call cudaEventSynchronize first.");
+          "An event has not completed yet. Call cudaEventSynchronize first.");
       return cudaErrorNotReady;
     }
     elapsed = static_cast<float>(1e3 * (second.record->time - first.record->time));

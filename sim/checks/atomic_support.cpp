@@ -35,8 +35,8 @@ void warn_of_peer_atomic(Findings& findings, const Allocation& allocation, const
   findings.warn_once(
       {"peer-atomic",
        "an atomic load or store goes to another GPU's memory, over a link without native atomics",
-       "That usually works, but CUDA promises it only where cudaDevP2PAttrNativeAtomicSupported is "
-       "1. Ask for that, and otherwise keep the word in pinned host memory.",
+       "That usually works, but CUDA guarantees it only where cudaDevP2PAttrNativeAtomicSupported "
+       "is 1. Query that attribute, and if it is 0, keep the word in pinned host memory.",
        {side},
        describe(allocation)});
 }
@@ -50,21 +50,20 @@ void report_narrow_atomic(Findings& findings, const Allocation& allocation, cons
   if (apart != Reach::system) {
     return findings.report_mistake(
         {"atomic-scope",
-         "an atomic holds only within one block, but several blocks share its word",
+         "an atomic has block scope, but several blocks share its word",
          "Use device scope: atomicAdd without _block, or cuda::thread_scope_device.",
          {one, other},
          describe(allocation)});
   }
-  findings.report_mistake(
-      {"atomic-scope",
-       "an atomic holds only within one GPU, but its word is shared beyond it",
-       allocation.in_host_memory() && !preset.native_host_atomics
-           ? "Use cuda::thread_scope_system on every side. In host memory that serves "
-             "loads and stores only, so give each word one writer."
-           : "Use system scope on every side: atomicAdd_system and its kin, or "
-             "cuda::thread_scope_system.",
-       {one, other},
-       describe(allocation)});
+  findings.report_mistake({"atomic-scope",
+                           "an atomic has device scope, but its word is shared beyond that GPU",
+                           allocation.in_host_memory() && !preset.native_host_atomics
+                               ? "Use cuda::thread_scope_system on every side. In host memory only "
+                                 "loads and stores are then atomic, so give each word one writer."
+                               : "Use system scope on every side: atomicAdd_system and the other "
+                                 "_system functions, or cuda::thread_scope_system.",
+                           {one, other},
+                           describe(allocation)});
 }
 
 }  // namespace manygpu::sim

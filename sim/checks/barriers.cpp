@@ -15,7 +15,7 @@ void report_different_barriers(Findings& findings, const Side& one, const Side& 
   findings.report_mistake(
       {"barrier-divergence",
        one.site == other.site
-           ? "threads reach one barrier through different calls, which makes it two"
+           ? "threads reach one barrier through different calls, which makes it two barriers"
            : "threads wait for each other at different barriers",
        same_barriers,
        {one, other}});
@@ -44,7 +44,7 @@ void report_block_skips_grid_barrier(Findings& findings, const Side& waiting, st
   findings.report_mistake(
       {"barrier-divergence",
        text("block ", block, " has ended, and other blocks wait for it at a grid barrier"),
-       text(same_barriers, " That holds for blocks that have no work, too."),
+       text(same_barriers, " This also applies to blocks that have no work."),
        {waiting}});
 }
 

@@ -94,8 +94,8 @@ void report_wild_access(Findings& findings, std::uintptr_t address, const Side& 
   constexpr std::uintptr_t null_pages = 1 << 20;
   findings.report_mistake(
       {"out-of-bounds",
-       address < null_pages ? "a kernel follows a null pointer"
-                            : "a kernel touches an address that belongs to nothing",
+       address < null_pages ? "a kernel dereferences a null pointer"
+                            : "a kernel touches an address outside every allocation",
        "Check that the pointer was allocated before the launch, and that the index has "
        "not overflowed.",
        {side}});
@@ -140,16 +140,16 @@ void report_use_after_free(Findings& findings, const Allocation& allocation, con
     cure = "Close the handle after the last use of its pointer.";
   } else if (allocation.of_graph != nullptr) {
     cure =
-        "A graph's memory lasts from its allocation node to its free, anew in each launch. Order "
+        "A graph's memory lasts from its allocation node to its free node, in each launch. Order "
         "each use between the two.";
   } else if (user.added_by_hand) {
     cure =
         "A node keeps the addresses that it was given. Free the memory after the last launch, or "
-        "set the node's parameters anew.";
+        "update the node's parameters.";
   } else if (user.in_graph()) {
     cure =
         "A graph keeps the addresses that it was captured with. Free the memory after the last "
-        "launch, or capture anew.";
+        "launch, or capture the graph again.";
   } else if (allocation.freed && journal[allocation.freed->by].kind == Activity::Kind::release) {
     cure = "Call cudaFreeAsync after the last use has been queued.";
   }
@@ -174,7 +174,7 @@ void report_double_free(Findings& findings, const Allocation& allocation, const 
 void report_invalid_free(Findings& findings, const Allocation* allocation, std::uintptr_t address,
                          const Side& side) {
   std::string given = "memory that CUDA did not allocate";
-  std::string cure = "Memory from malloc or new goes back through free or delete.";
+  std::string cure = "Memory from malloc or new must be freed with free or delete.";
   if (allocation != nullptr && allocation->variable != nullptr) {
     given = "the address of a variable";
     cure = "A variable lives as long as the program. Leave this call out.";
@@ -183,7 +183,7 @@ void report_invalid_free(Findings& findings, const Allocation* allocation, std::
     cure = "Keep the pointer that the allocation returned, and free that.";
   } else if (allocation != nullptr) {
     given = "memory that another call frees";
-    cure = text("This memory goes back through ", right_call_for(*allocation), ".");
+    cure = text("Free this memory with ", right_call_for(*allocation), ".");
   }
   findings.report_mistake({"invalid-free",
                            text(side.call, " is given ", given),

@@ -46,7 +46,7 @@ std::optional<Finding> find_misfit(const abi::BlockCollective& collective, dim3 
 void warn_of_lane_missing_from_reduction(Findings& findings, const Side& side, unsigned lane) {
   findings.warn_once(
       {"absent-lane",
-       text("a reduction of CUB's needs lane ", lane, ", which has ended or does not exist"),
+       text("a CUB reduction needs lane ", lane, ", which has ended or does not exist"),
        "The result is undefined, and the simulator gives NaN or a huge integer. Let every thread "
        "make the call, with a neutral value such as 0 where it has no data, or pass the number of "
        "valid threads.",

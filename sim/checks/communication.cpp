@@ -23,7 +23,7 @@ Finding race_with_message(const Diagnosis& words, const Side& message, const Sid
   return {"host-race",
           text(words.what_is(message), " ", does(message), " memory that GPU ", work.gpu,
                " may still be ", doing(other)),
-          text("MPI knows nothing of streams, even where it is CUDA-aware. Before the call, ",
+          text("MPI does not wait for streams, even where it is CUDA-aware. Before the call, ",
                "synchronize ", stream_of(issued), " of GPU ", issued.gpu,
                ", or an event recorded after that work."),
           {other, message}};
@@ -34,19 +34,18 @@ Finding race_with_transfer(const Diagnosis& words, const Side& transfer, const S
   const bool is_local = words.process_of(transfer) == words.process_of(other);
   std::string cure =
       "If the data is wanted: a put has arrived only after a barrier, or after a wait for a signal "
-      "that comes with it or behind nvshmem_fence. A barrier or a fence covers only the puts "
-      "before "
-      "it: in its stream, in a kernel that the host has waited for, or before __syncthreads(). A "
-      "sync "
-      "or a barrier of MPI counts only after nvshmem_quiet. If the put is too early: use a second "
-      "buffer, or let the target say when it is done with this one.";
+      "that is sent with it or after nvshmem_fence. A barrier or a fence covers only the puts "
+      "before it: in its stream, in a kernel that the host has waited for, or before "
+      "__syncthreads(). An NVSHMEM sync or an MPI barrier is enough only after nvshmem_quiet. If "
+      "the put is too early: use a second buffer, or let the target say when it is done with this "
+      "one.";
   const bool both_put = words.journal()[other.activity].kind == ActivityKind::transfer &&
                         transfer.action == other.action;
   if (is_local) {
     cure = text(call, " returns before its work is done. Put nvshmem_",
                 both_put ? "fence" : "quiet", " between the two.");
   } else if (both_put) {
-    cure = "Give each PE a place of its own, or put a barrier between the two puts.";
+    cure = "Give each PE its own destination, or put a barrier between the two puts.";
   }
   return {"put-race",
           text(subject(words, other), " ", does(other), " memory that ", call, " may still be ",
@@ -63,7 +62,7 @@ Finding race_between_processes(const Diagnosis& words, const Allocation& allocat
       "interprocess event, which must be recorded before the other process waits for it.";
   if (const char* own = library_that_frees(allocation).process_race_cure) cure = own;
   if (earlier.action == later.action)
-    cure += " If they should not meet at all, give each its own place.";
+    cure += " If they should not share this memory, give each its own buffer.";
   return {"process-race",
           text("process ", words.process_of(later).value_or(0), " ", does(later),
                " memory that process ", words.process_of(earlier).value_or(0), " may still be ",
@@ -108,8 +107,8 @@ Finding race_with_open_message(const Diagnosis& words, const Side& message, cons
       "message-race",
       text(subject(words, use), " ", does(use), " memory that ",
            call == words.what_is(use) ? "another " : "", call, " may still be ", doing(message)),
-      text("The buffer is MPI's from ", call, " until its request is complete. Call MPI_Wait ",
-           "first, or use a second buffer."),
+      text("The buffer belongs to MPI from ", call,
+           " until its request is complete. Call MPI_Wait ", "first, or use a second buffer."),
       {message, use}};
 }
 
@@ -120,7 +119,7 @@ void report_use_after_owners_free(Findings& findings, const Allocation& allocati
       {"use-after-free",
        text(subject(findings.words(), use), " uses memory that its owner has freed"),
        "The owner may free shared memory only after all others have finished with it and closed "
-       "it. Put a barrier between.",
+       "it. Put a barrier in between.",
        {use, {"free", freed.site, freed.by, freed.call}},
        describe(allocation)});
 }
@@ -134,14 +133,13 @@ void check_buffer_of_rank(Findings& findings, const Allocation* allocation, int 
                              "Copy the data to memory from cudaMalloc.",
                              {call}});
   } else if (allocation->kind == MemoryKind::device && allocation->gpu != gpu) {
-    findings.report_mistake(
-        {"wrong-device",
-         text(call.call, " is given memory of GPU ", allocation->gpu,
-              ", but its communicator belongs to GPU ", gpu),
-         "Each rank takes buffers of its own GPU. Call cudaSetDevice before allocating them, and "
-         "index buffers, streams and communicators alike.",
-         {call},
-         describe(*allocation)});
+    findings.report_mistake({"wrong-device",
+                             text(call.call, " is given memory of GPU ", allocation->gpu,
+                                  ", but its communicator belongs to GPU ", gpu),
+                             "Each rank needs buffers on its own GPU. Call cudaSetDevice before "
+                             "allocating them, and index buffers, streams and communicators alike.",
+                             {call},
+                             describe(*allocation)});
   }
 }
 
@@ -162,14 +160,13 @@ void report_unended_group(Findings& findings, const Side& held) {
 
 void report_device_memory_in_plain_mpi(Findings& findings, const Allocation& allocation,
                                        const Side& call) {
-  findings.report_mistake(
-      {"host-access",
-       text(call.call, " is given memory of GPU ", allocation.gpu,
-            ", and this MPI is not CUDA-aware"),
-       "Copy the data through a buffer on the host. MPIX_Query_cuda_support tells whether an MPI "
-       "takes device memory.",
-       {call},
-       describe(allocation)});
+  findings.report_mistake({"host-access",
+                           text(call.call, " is given memory of GPU ", allocation.gpu,
+                                ", and this MPI is not CUDA-aware"),
+                           "Copy the data through a buffer on the host. MPIX_Query_cuda_support "
+                           "tells whether an MPI library accepts device memory.",
+                           {call},
+                           describe(allocation)});
 }
 
 }  // namespace manygpu::sim

@@ -43,7 +43,7 @@ void check_kind(Findings& findings, cudaMemcpyKind kind, const Allocation* to,
            ? "Neither pointer is to device memory. Pass the pointer that cudaMalloc gave, and not "
              "its address: there is no & before it in a copy."
            : text(
-                 "The destination is the first argument. If the pointers are right, say cudaMemcpy",
+                 "The destination is the first argument. If the pointers are right, use cudaMemcpy",
                  word(really_host(from)), "To", word(really_host(to)), " or cudaMemcpyDefault."),
        {side},
        culprit != nullptr ? std::optional(describe(*culprit)) : std::nullopt});

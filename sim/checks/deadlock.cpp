@@ -40,9 +40,9 @@ namespace {
   }
   if (advice.size() == standstill.ended_processes.size()) {
     advice.emplace_back(
-        "No process will write what is waited for. Check that each signal or event goes to the "
-        "right "
-        "process, with the value that it expects, and that all make the same collective calls.");
+        "No process will write the awaited value. Check that each signal or event goes to the "
+        "right process, with the value that it expects, and that all make the same collective "
+        "calls.");
   }
   findings.report_fatal({"deadlock",
                          text("the ", findings.journal().job ? "processes" : "ranks",
@@ -61,7 +61,7 @@ void report_deadlock(Findings& findings, const Standstill& standstill) {
 
   std::vector<Side> sides = running;
   const bool on_gpus = !sides.empty();
-  std::string cure = "Nothing that is running will write what is waited for. ";
+  std::string cure = "Nothing that is running will write the awaited value. ";
   if (!on_gpus) {
     cure += "Launch the work that sets the flag before polling it, and check that it does set it.";
   } else if (running.size() + queued.size() == 1) {
@@ -76,15 +76,15 @@ void report_deadlock(Findings& findings, const Standstill& standstill) {
   }
   if (lacks_room) {
     cure =
-        "Blocks that wait keep their place on the GPU, so the blocks that they wait for never "
-        "start. All must be resident at once: size the grids from the occupancy.";
+        "Waiting blocks stay resident on the GPU, so the blocks that they wait for never start. "
+        "All must be resident at once: size the grids from the occupancy.";
   } else if (!queued.empty()) {
     cure += " A kernel that is queued behind a waiting one cannot help it: give it its own stream.";
   }
   if (failed_gpu) {
     cure =
-        text("GPU ", *failed_gpu, " has failed, and will never write what is waited for. To hear ",
-             "of that at once, wait for each GPU in a host thread of its own.");
+        text("GPU ", *failed_gpu, " has failed, and will never write the awaited value. To detect ",
+             "that at once, wait for each GPU in a host thread of its own.");
   }
   sides.insert(sides.end(), queued.begin(), queued.end());
   sides.insert(sides.end(), hosts.begin(), hosts.end());

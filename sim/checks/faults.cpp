@@ -7,7 +7,7 @@ void report_division_by_zero(Findings& findings, const Side& side) {
       {"division-by-zero",
        "a kernel divides an integer by zero",
        "A GPU would go on with a garbage result. Check the right side of each / and % in that "
-       "line. Dividing the most negative integer by -1 is this mistake too.",
+       "line. Dividing the most negative integer by -1 is reported in the same way.",
        {side}});
 }
 

@@ -8,8 +8,8 @@ void report_grid_skips_multi_grid_barrier(Findings& findings, const Side& waitin
   findings.report_mistake(
       {"barrier-divergence",
        text("the grid on GPU ", gpu, " has ended, and others wait for it at a multi-grid barrier"),
-       "All grids of the launch must synchronize the multi-grid group equally often. That holds "
-       "for grids that have no work, too.",
+       "All grids of the launch must synchronize the multi-grid group equally often. This also "
+       "applies to grids that have no work.",
        {waiting}});
 }
 

@@ -27,7 +27,7 @@ void report_closed_host_pool(Findings& findings, const Allocation& allocation, i
   findings.report_mistake(
       {"peer-access",
        text("a kernel on GPU ", gpu, " touches host memory without access to its pool"),
-       text("At first only the host can reach the memory of a host pool. Give GPU ", gpu,
+       text("At first only the host can access the memory of a host pool. Give GPU ", gpu,
             " access with cudaMemPoolSetAccess."),
        {side, allocating_side(allocation)},
        describe(allocation)});
@@ -37,25 +37,26 @@ void report_peer_access(Findings& findings, const Topology& topology, const Allo
                         int gpu, const Side& side) {
   if (allocation.in_host_memory()) return report_closed_host_pool(findings, allocation, gpu, side);
   const int owner = allocation.gpu;
-  std::string cure = text("If GPU ", gpu, " should have its own, call cudaSetDevice before ",
+  std::string cure = text("If GPU ", gpu, " should use its own memory, call cudaSetDevice before ",
                           "allocating and before launching. ");
   if (!topology.linked(gpu, owner)) {
     cure +=
-        "These two GPUs have no link, as cudaDeviceCanAccessPeer tells: copy the data with "
-        "cudaMemcpyPeerAsync.";
+        "These two GPUs do not support peer access, as cudaDeviceCanAccessPeer reports. Copy the "
+        "data with cudaMemcpyPeerAsync.";
   } else if (allocation.of_graph != nullptr) {
-    cure += text("If it should reach across, list GPU ", gpu,
+    cure += text("If it should access the other GPU's memory, list GPU ", gpu,
                  " in the allocation node's accessDescs, or give it access to the pool before the "
                  "capture. cudaDeviceEnablePeerAccess does not cover a graph's memory.");
   } else if (allocation.pool != nullptr) {
-    cure += text("If it should reach across, give GPU ", gpu, " access to the pool with ",
+    cure += text("If it should access the other GPU's memory, give GPU ", gpu,
+                 " access to the pool with ",
                  "cudaMemPoolSetAccess, or allocate with cudaMalloc. cudaDeviceEnablePeerAccess ",
                  "does not cover stream-ordered memory.");
   } else {
-    cure += text("If it should reach across, call cudaDeviceEnablePeerAccess(", owner,
-                 ", 0) before the launch, while GPU ", gpu, " is current.");
+    cure += text("If it should access the other GPU's memory, call cudaDeviceEnablePeerAccess(",
+                 owner, ", 0) before the launch, while GPU ", gpu, " is current.");
     if (topology.has_access(owner, gpu) && !topology.has_access(gpu, owner))
-      cure += " Access is one-way, and only the other is on.";
+      cure += " Peer access is one-way, and only the opposite direction is enabled.";
   }
   Finding mistake{"peer-access",
                   text("a kernel on GPU ", gpu, " touches memory of GPU ", owner, " without ",
@@ -99,7 +100,7 @@ bool report_kernel_access(Findings& findings, const Topology& topology, const Ad
     findings.report_mistake(
         {"pageable-access",
          "a kernel touches pageable host memory",
-         text("A GPU cannot reach memory from malloc, new or the host's stack",
+         text("A GPU cannot access memory from malloc, new or the host's stack",
               topology.rules().kernels_move_managed_pages ? "" : ", unless HSA_XNACK is 1",
               ". Copy the data to memory from cudaMalloc, or allocate it with cudaMallocHost or "
               "cudaMallocManaged. Look for host pointers inside structs, too."),
@@ -128,15 +129,14 @@ void report_variable_as_argument(Findings& findings, const Allocation& copy, con
 }
 
 void report_host_access(Findings& findings, const Allocation& allocation, const Side& side) {
-  findings.report_mistake(
-      {"host-access",
-       text("the host touches memory of GPU ", allocation.gpu),
-       allocation.variable != nullptr
-           ? "Reach it through cudaMemcpyToSymbol and cudaMemcpyFromSymbol."
-           : "Only kernels can follow a pointer from cudaMalloc. Copy the data to or from "
-             "host memory with cudaMemcpy.",
-       {side},
-       describe(allocation)});
+  findings.report_mistake({"host-access",
+                           text("the host touches memory of GPU ", allocation.gpu),
+                           allocation.variable != nullptr
+                               ? "Access it with cudaMemcpyToSymbol and cudaMemcpyFromSymbol."
+                               : "Only kernels can dereference a pointer from cudaMalloc. Copy the "
+                                 "data to or from host memory with cudaMemcpy.",
+                           {side},
+                           describe(allocation)});
 }
 
 void report_managed_access_during_kernel(Findings& findings, const Allocation& allocation,
@@ -144,8 +144,8 @@ void report_managed_access_during_kernel(Findings& findings, const Allocation& a
   findings.report_mistake(
       {"host-race",
        "the host touches managed memory while a kernel may be running",
-       "This machine has no concurrent managed access, as on Windows and WSL: any kernel "
-       "locks the host out of all managed memory. Synchronise every GPU first.",
+       "This machine has no concurrent managed access, as on Windows and WSL: any kernel locks the "
+       "host out of all managed memory. Synchronize every GPU first.",
        {{"runs", findings.journal()[kernel].site, kernel}, side},
        describe(allocation)});
 }

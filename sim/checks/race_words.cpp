@@ -43,7 +43,7 @@ bool need_an_edge_by_hand(const Activity& first, const Activity& second) {
          (first.added_by_hand || second.added_by_hand || one_stream);
 }
 
-// The cure where a node of a graph is one of two pieces of queued work.
+// The fix where a node of a graph is one of two pieces of queued work.
 std::optional<std::string> graph_cure(const Journal& journal, const Side& earlier,
                                       const Side& later) {
   const Activity& first = journal[earlier.activity];
@@ -72,7 +72,7 @@ Finding host_race(const Journal& journal, const Allocation& allocation, const Si
                   const Side& host) {
   const Activity& work = journal[device.activity];
   const Activity& issued = journal.as_issued(device.activity);
-  std::string cure = text("Wait for that work first: synchronise ", stream_of(issued), " of GPU ",
+  std::string cure = text("Wait for that work first: synchronize ", stream_of(issued), " of GPU ",
                           issued.gpu, ", an event recorded after it, or that GPU.");
   if (const auto for_graphs = graph_cure(journal, device, host)) {
     cure = *for_graphs;
@@ -116,14 +116,15 @@ Finding stream_race(const Journal& journal, const Allocation& allocation, const 
   }
   if (first.host_thread != second.host_thread) {
     cure +=
-        " The thread that waits must do so after the other has recorded: put a barrier between.";
+        " The thread that waits must do so after the other has recorded: put a barrier between the "
+        "two calls.";
   }
   if (one_gpu && (first.in_per_thread_stream || second.in_per_thread_stream)) {
     cure +=
         " Unlike the legacy default stream, a per-thread stream is not ordered with other streams.";
   }
   if (first.fenced && second.kind == Activity::Kind::kernel) {
-    cure += text(" If a flag is meant to order them, it takes ",
+    cure += text(" If a flag is meant to order them, it needs ",
                  one_gpu ? "__threadfence()" : "__threadfence_system()", " on both sides.");
   }
   // An event between two kernels that wait for each other would only be a deadlock.
@@ -159,7 +160,7 @@ Finding race_after_early_start(const Journal& journal, const Allocation& allocat
           describe(allocation)};
 }
 
-// Waiting for the free would be no cure.
+// Waiting for the free would not fix it.
 Finding use_after_queued_free(const Journal& journal, const Allocation& allocation,
                               const Side& free, const Side& use) {
   if (journal[free.activity].in_graph()) {
@@ -219,15 +220,15 @@ Finding race_in_kernel(const Allocation& allocation, const Side& earlier, const 
         "two accesses";
   } else if (same_warp) {
     cure =
-        "The lanes of a warp do not run in step. Put __syncwarp() or __syncthreads() between the "
-        "two accesses";
+        "The lanes of a warp do not run in lockstep. Put __syncwarp() or __syncthreads() between "
+        "the two accesses";
   }
   return {shared ? "shared-race" : "global-race",
           text("a thread ", does(later), shared ? " shared" : " global",
                " memory that another thread may still be ", doing(earlier)),
           cure +
-              ". If both write, even the same value, use an atomic; if they should not meet at "
-              "all, look at the index.",
+              ". If both write, even the same value, use an atomic; if they should not share this "
+              "address, check the index.",
           {earlier, later},
           describe(allocation)};
 }
@@ -236,7 +237,7 @@ std::string flag_cure(const std::string& kind) {
   return text("The load is volatile or atomic, as for a flag, but the store is plain. Make it an ",
               "atomic or volatile store too: through cuda::atomic_ref",
               kind == "host-race" ? " at system scope" : "",
-              ", or a volatile pointer. If it is no flag, ",
+              ", or a volatile pointer. If it is not a flag, ",
               "order the two accesses with an event or a wait.");
 }
 

@@ -1,4 +1,4 @@
-// What to say about a race, and how to mend it.
+// What to say about a race, and how to fix it.
 #pragma once
 
 #include <string>

@@ -42,12 +42,12 @@ std::pair<const char*, const char*> noun_and_cure(MemoryKind kind) {
               "also in the threads that have no data, and then call __syncthreads()."};
     case MemoryKind::managed:
       return {"managed",
-              "cudaMallocManaged does not promise to clear memory, although it is often zero. Give "
-              "it a value first, on the host, with cudaMemset or in a kernel."};
+              "cudaMallocManaged is not guaranteed to clear memory, although it is often zero. "
+              "Give it a value first, on the host, with cudaMemset or in a kernel."};
     case MemoryKind::pinned:
       return {"pinned",
-              "cudaMallocHost does not promise to clear memory, although it is often zero. Give it "
-              "a value first, or check that a copy to it covered every byte."};
+              "cudaMallocHost is not guaranteed to clear memory, although it is often zero. Give "
+              "it a value first, or check that a copy to it covered every byte."};
     default:
       return {"device",
               "cudaMalloc does not clear memory. Copy the data there, clear it with cudaMemset, or "

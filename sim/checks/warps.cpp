@@ -35,7 +35,7 @@ void report_caller_outside_mask(Findings& findings, const Side& side, unsigned l
       {"warp-mask",
        text("the caller, lane ", lane, ", is not in its own mask ", mask_text(mask, shape)),
        is_cudas ? "That mask names 32 lanes, and a warp of this GPU has 64. Write ~0ull for all "
-                  "lanes, and use warpSize wherever the code counts on 32."
+                  "lanes, and use warpSize wherever the code assumes 32."
                 : "Each lane that calls a warp function must have its own bit set in the mask. "
                   "Correct the mask, or keep the other lanes out of the call with an `if`.",
        {side}});
@@ -61,7 +61,7 @@ void warn_of_inactive_lane(Findings& findings, const Side& side, unsigned lane, 
        text("a shuffle reads lane ", lane,
             ", which does not make this call, has ended or does not exist"),
        text(gives_zero ? "AMD's GPUs give 0 for such a lane, and so does the simulator. That suits "
-                         "a sum, but HIP does not promise it. To be portable, let "
+                         "a sum, but HIP does not guarantee it. To be portable, let "
                        : undefined_value,
             "whole warps make the call", neutral_value),
        {side}});

@@ -37,8 +37,7 @@ std::size_t bytes_in(Index count, Index element_bytes) {
 }
 
 void VectorShape::require_increment() const {
-  require(increment != 0, "inc", name,
-          " must not be 0. It is 1 for elements that lie side by side.");
+  require(increment != 0, "inc", name, " must not be 0. It is 1 for contiguous elements.");
 }
 
 sim::Operand VectorShape::at(const void* data, Index element_bytes) const {

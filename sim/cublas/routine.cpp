@@ -53,7 +53,7 @@ void Routine::check_scalar(const char* name, const void* pointer) const {
         "pageable-access",
         text(name_, " is given host memory for ", name,
              ", but its handle is in device pointer mode"),
-        "The mode holds for all scalars and results, until it is set again. Keep this one in "
+        "The mode applies to all scalars and results, until it is set again. Keep this one in "
         "device memory, or call cublasSetPointerMode with CUBLAS_POINTER_MODE_HOST first.",
         earlier);
   } else {
@@ -62,7 +62,7 @@ void Routine::check_scalar(const char* name, const void* pointer) const {
         text(name_, " is given device memory for ", name,
              ", but its handle is in host pointer mode"),
         "Give the address of a host variable, or call cublasSetPointerMode with "
-        "CUBLAS_POINTER_MODE_DEVICE first. The mode holds for all scalars and results.",
+        "CUBLAS_POINTER_MODE_DEVICE first. The mode applies to all scalars and results.",
         earlier);
   }
 }

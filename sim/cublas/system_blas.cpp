@@ -70,7 +70,7 @@ Symbol::Symbol(const char* precision, const char* routine)
 void require_system_blas() {
   if (blas<float>.gemm != nullptr) return;
   sim::give_up("The simulator's cuBLAS needs " MANYGPU_BLAS_NAME
-               ", which cannot be loaded. Install that BLAS again, or build the simulator anew.");
+               ", which cannot be loaded. Install that BLAS again, or rebuild the simulator.");
 }
 
 int narrow(Index number) {

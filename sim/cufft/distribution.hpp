@@ -39,7 +39,7 @@ Layout split_columns(Index rows, Index columns, Index depth, int gpus);
 class Distribution {
  public:
   enum class Scheme {
-    batches,  // Whole transforms are dealt out, and nothing is exchanged.
+    batches,  // Whole transforms are distributed, and nothing is exchanged.
     slabs,    // One 2D or 3D transform, split along x or, when shuffled, along y.
     strings,  // One 1D transform, taken as a matrix of its two factors.
   };

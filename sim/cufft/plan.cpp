@@ -68,7 +68,7 @@ void Plan::destroy(cufftHandle handle) {
 void Plan::set_devices(const int* devices, int count) {
   require(!problem_, CUFFT_INVALID_PLAN, "the GPUs must be set before the plan is made");
   require(count >= 2 && count <= most_gpus, CUFFT_INVALID_VALUE,
-          "it takes 2 to 16 GPUs; for one GPU, use a plain plan");
+          "it needs 2 to 16 GPUs; for one GPU, use a plain plan");
   non_null(devices);
   int visible = 0;
   check(cudaGetDeviceCount(&visible));

@@ -27,7 +27,7 @@ struct Side {
 
   // For a library's call: "for rank 1", "16 elements of ncclFloat".
   std::string detail{};
-  std::string advice{};       // On how to mend a deadlock of which it is a part.
+  std::string advice{};       // On how to fix a deadlock of which it is a part.
   bool is_the_cause = false;  // Then that is the only advice.
 };
 

@@ -180,7 +180,8 @@ void __ubsan_handle_float_cast_overflow(const SanitizedConversion* description,
   Executor& executor = machine().executor;
   executor.findings.warn_once(
       {"conversion",
-       text("a GPU converts ", conversion.value, " to another integer than this processor does"),
+       text("a GPU converts ", conversion.value,
+            " to a different integer than this processor does"),
        "Clamp the value first, or compile with -ccbin clang++, which gives the GPU's result.",
        {{.action = "converts",
          .site = executor.site_of(MANYGPU_CALLER),

@@ -12,6 +12,7 @@ MANYGPU_EXPORT void __ubsan_handle_shift_out_of_bounds(const void* /*description
       {"wide-shift",
        "a kernel shifts an integer by its width or more, or by a negative count",
        "C++ leaves the result undefined. A GPU shifts all bits out, but this processor may not, so "
-       "the answers can differ. Treat that count apart, as in `n == 32 ? ~0u : (1u << n) - 1`.",
+       "the answers can differ. Handle that count separately, as in `n == 32 ? ~0u : (1u << n) - "
+       "1`.",
        {executor.side("shifts", executor.site_of(MANYGPU_CALLER))}});
 }

@@ -53,10 +53,9 @@ struct Pool {
 
   cudaMemPool_t handle;
   Source source;
-  Places access = source.managed
-                      ? ~Places{0}
-                      : just(source.place.value_or(on_host));  // Who can reach its memory.
-  std::uint64_t max_bytes = 0;                                 // Or 0 for no limit.
+  Places access =
+      source.managed ? ~Places{0} : just(source.place.value_or(on_host));  // Who can access it.
+  std::uint64_t max_bytes = 0;                                             // Or 0 for no limit.
   bool is_default = false;
   bool is_chosen = false;  // As the current pool, in place of the default.
   bool exportable = false;

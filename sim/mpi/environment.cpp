@@ -32,7 +32,7 @@ void require_own_mpi() {
   PMPI_Get_library_version(version.data(), &length);
   if ((std::string_view(version.data()).find("Open MPI") == 0) == built_for_open_mpi) return;
   sim::reject_input(
-      "the program uses another MPI than the simulator was built with. Build the "
+      "the program uses a different MPI from the one that the simulator was built with. Build the "
       "simulator again, with MPICXX naming this MPI's mpicxx");
 }
 

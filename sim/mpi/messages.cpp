@@ -92,7 +92,7 @@ sim::Waiting waiting_for(const Communicator* comm, int source, int tag) {
 void warn_of_buffering(const sim::Moment& send) {
   if (send == nullptr) return;
   sim::report_between(
-      "buffered-send", text("the job goes on only because MPI buffers this ", sim::call_at(send)),
+      "buffered-send", text("the job continues only because MPI buffers this ", sim::call_at(send)),
       "A send may wait until its receive has begun, and a longer message does. Use MPI_Sendrecv, "
       "or start the receive first with MPI_Irecv.",
       {{"sends", send}});

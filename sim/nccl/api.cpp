@@ -82,7 +82,8 @@ Factor factor_at(const void* scalar, ncclDataType_t type, ncclScalarResidence_t 
   require(is_known(type), ncclInvalidArgument, "There is no such type.");
   require(scalar != nullptr, ncclInvalidArgument, "The pointer to the scalar is null.");
   if (residence == ncclScalarDevice) return {type, {scalar, size_of(type)}, ""};
-  require(residence == ncclScalarHostImmediate, ncclInvalidArgument, "There is no such residence.");
+  require(residence == ncclScalarHostImmediate, ncclInvalidArgument,
+          "There is no such scalar residence.");
   require(sim::residence_of(scalar) != sim::Residence::device, ncclInvalidArgument,
           "The scalar is in device memory, which needs ncclScalarDevice.");
   return {type, {}, std::string(static_cast<const char*>(scalar), size_of(type))};

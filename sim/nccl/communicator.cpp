@@ -93,8 +93,8 @@ Founding::Founding(ncclComm_t* handle, int ranks, const ncclUniqueId& id, int ra
           ranks, ". The number of ranks comes first.");
   const auto [maker, serial] = sim::Reader({id.internal, sizeof id.internal}).get<UniqueId>();
   require(sim::meet(maker), ncclSystemError,
-          "The id is none that a living process has made. One rank calls ncclGetUniqueId, and "
-          "sends all its bytes to the others.");
+          "The id was not created by a running process. One rank calls ncclGetUniqueId, and sends "
+          "all its bytes to the others.");
   maker_of_id_ = maker.process;
   box_ = text("nccl ", maker.process, ".", serial);
   own_ = {rank, ranks, 0, rank, member_on_current_gpu()};

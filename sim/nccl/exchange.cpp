@@ -121,7 +121,7 @@ bool Exchange::agrees_with(int rank, const Terms& theirs, const sim::Moment& the
     if (own.kind == Kind::receive) std::swap(sides.front(), sides.back());
     sim::report_between("message-mismatch", text("ncclSend and its ncclRecv disagree on ", about),
                         "Both take the same count and type. NCCL has no tags: the sends to a rank "
-                        "meet its receives in the order of the calls.",
+                        "are matched with its receives in the order of the calls.",
                         sides);
     return false;
   }
@@ -187,14 +187,14 @@ sim::Waiting Exchange::waiting(bool is_in_a_group) const {
                [this](int rank) { return delivered_.count(rank) == 0; });
   const Kind kind = call_.terms.kind;
   const char* advice =
-      "A collective of NCCL waits for all ranks. Queue it on all of them before a host waits for "
+      "An NCCL collective waits for all ranks. Queue it on all of them before a host waits for "
       "any, and keep the same order everywhere among the calls on several communicators, and those "
       "of MPI.";
   if (!call_.terms.is_collective()) {
     advice = is_in_a_group
                  ? "Each ncclSend needs an ncclRecv on its peer, and each ncclRecv an ncclSend."
-                 : "A send or a receive holds up its stream until its counterpart runs. Put those "
-                   "of one exchange between ncclGroupStart and ncclGroupEnd.";
+                 : "A send or a receive blocks its stream until its counterpart runs. Put those of "
+                   "one exchange between ncclGroupStart and ncclGroupEnd.";
   }
   return {text("rank ", call_.comm->rank,
                call_.comm->number > 1 ? text(" of communicator no. ", call_.comm->number) : "",

@@ -48,7 +48,7 @@ void* on_pe(const Caller& caller, const void* address, int pe, const std::string
   const std::string cure =
       "Give this PE's own pointer from nvshmem_malloc, which has not been freed: NVSHMEM finds the "
       "other PE's copy from that. Memory from cudaMalloc, a __device__ variable and a pointer from "
-      "nvshmem_ptr will not do.";
+      "nvshmem_ptr are not symmetric.";
   // A PE's copy to itself happens to work with any address, and programs make use of that.
   const bool is_a_copy = role == "source" || role == "destination";
   if (pe != own.pe || !is_a_copy) sim::fail_in_kernel(caller, "not-symmetric", message, cure);

@@ -173,10 +173,11 @@ void release(void* pointer) {
   prepare_heap();
   const auto found = world().heap.find(address_of(pointer));
   if (found == world().heap.end()) {
-    return sim::report_between("invalid-free",
-                               "nvshmem_free is given no start of a symmetric allocation",
-                               "Free each pointer from nvshmem_malloc once, and no other.",
-                               {{"free", sim::this_moment()}});
+    return sim::report_between(
+        "invalid-free",
+        "nvshmem_free is given a pointer that is not the start of a symmetric allocation",
+        "Free each pointer from nvshmem_malloc once, and no other.",
+        {{"free", sim::this_moment()}});
   }
   const sim::OnGpu current(world().gpu);
   check(cudaDeviceSynchronize());

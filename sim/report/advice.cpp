@@ -47,8 +47,8 @@ void advise_on_pageable_copies(const Diagnosis& words, const Ledger& ledger,
   for (const auto& [id, site] : in_order) {
     if (!places.insert(words.place_of(site).text()).second) continue;
     advice.push_back({"pageable-copy",
-                      "an asynchronous copy of pageable memory holds the host up",
-                      "The driver has to stage it. Allocate the host's side with cudaMallocHost.",
+                      "an asynchronous copy of pageable memory blocks the host",
+                      "The driver has to stage it. Allocate the host buffer with cudaMallocHost.",
                       {{"copy", site, id}}});
   }
 }
@@ -64,8 +64,8 @@ void advise_on_bouncing_pages(const Run& run, std::vector<Finding>& advice) {
         {"bouncing-pages",
          text("faults moved ", count_of(bouncing, "page"), " of managed memory ",
               ManagedPage::bouncing_moves, " times or more"),
-         "Mark what is only read as read-mostly. Give what is shared a preferred location, and "
-         "advise that the others access it. Prefetch the rest.",
+         "Use cudaMemAdvise: mark read-only data as read-mostly, and give shared data a preferred "
+         "location, with accessed-by advice for the other GPUs. Prefetch the rest.",
          {},
          describe(allocation)});
   }

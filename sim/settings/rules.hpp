@@ -47,7 +47,7 @@ struct Rules {
   bool shuts_down_before_statics = true;
 };
 
-// On a GPU of NVIDIA's, the hardware still decides who can reach which memory.
+// On a GPU of NVIDIA's, the hardware still decides which GPU can access which memory.
 inline Rules amds_rules(const GpuShape& gpu) {
   const auto is_on = [](const char* variable) {
     const char* value = std::getenv(variable);

@@ -72,7 +72,7 @@ std::string preloadable(const fs::path& library) {
   setenv("LD_PRELOAD", preload.c_str(), /*replace=*/1);
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   execv(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), arguments);
-  sim::reject_input(text("the simulator cannot start the program anew: ", std::strerror(errno)));
+  sim::reject_input(text("the simulator cannot restart the program: ", std::strerror(errno)));
 }
 
 // Returns false if this is the first start. Programs that this one runs must not get the simulator.
@@ -101,7 +101,7 @@ void take_precedence(char** arguments) {
 std::string obstacle_to_checking_mpi() {
   if (!lacks_mpi_layer()) return "";
   const std::string obstacle = obstacle_to_mpi_layer();
-  return obstacle.empty() ? "Another library stands in front of the simulator's." : obstacle;
+  return obstacle.empty() ? "Another library is loaded before the simulator's." : obstacle;
 }
 
 }  // namespace manygpu::toolkit

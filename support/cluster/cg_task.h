@@ -31,8 +31,8 @@ struct ClusterSettings {
   Flags flags(const Words& transports = {"nccl", "mpi"}) {
     Flags own = cg.problem_flags();
     own.add_choice("--transport",
-                   kHasNccl ? "how processes talk (default nccl)"
-                            : "how processes talk (NCCL is not built in)",
+                   kHasNccl ? "how processes communicate (default nccl)"
+                            : "how processes communicate (NCCL is not built in)",
                    &transport, transports);
     own.add_count("--fail", "this rank stops while the others wait for it", &failing_rank, 0,
                   job_size() - 1);

@@ -55,7 +55,7 @@ inline void require_cuda_aware_mpi() {
     if (aware.value_or(false)) return;
     stop(kCannotRun,
          "this MPI library %s. Use --transport mpi, which copies through the host, or see "
-         "\"CUDA-aware MPI\" in docs/cluster.md. If you know that it takes GPU memory, set "
+         "\"CUDA-aware MPI\" in docs/cluster.md. If you know that it accepts GPU memory, set "
          "MANYGPU_CUDA_AWARE_MPI=1",
          aware ? "is not CUDA-aware, or its CUDA support is switched off"
                : "cannot be asked whether it is CUDA-aware");

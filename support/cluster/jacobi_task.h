@@ -26,14 +26,14 @@ struct JacobiSettings {
   Flags flags() {
     Flags own;
     own.add_count("--iterations", "Jacobi steps", &steps, 1, 1'000'000);
-    own.add_count("--absent", "this PE sends no signal, to see its neighbors give up", &absent_pe,
+    own.add_count("--absent", "this PE sends no signal, so that its neighbors time out", &absent_pe,
                   0, job_size() - 1);
     return own;
   }
 };
 
-// Sets options->variant where only one can run, and sees that the grid fits. All must call it, each
-// with its GPU current.
+// Sets options->variant where only one can run, and checks that the grid fits. All must call it,
+// each with its GPU current.
 inline void settle_jacobi_job(Options* options, const JacobiSettings& settings,
                               const Placement& placement) {
   together([&] {

@@ -1,4 +1,4 @@
-// NVSHMEM's headers, CHECK for its calls, and what a job sees to before it starts NVSHMEM.
+// NVSHMEM's headers, CHECK for its calls, and what a job checks before it starts NVSHMEM.
 #pragma once
 
 #include <nvshmem.h>

@@ -22,8 +22,8 @@ struct CounterChoice {
 
   void add_flags(Flags* flags) {
     flags->add_choice("--source", "what reads the counters", &source, source_names());
-    flags->add("--metrics", "LIST", "count these in place of the usual ones",
-               "names with commas between", [this](const std::string& names) {
+    flags->add("--metrics", "LIST", "measure these instead of the default metrics",
+               "names separated by commas", [this](const std::string& names) {
                  metrics = split_names(names);
                  return !metrics.empty();
                });
@@ -38,7 +38,9 @@ class Counters {
   explicit Counters(const CounterChoice& choice) {
     // Ranks may share a GPU, and then would count each other's kernels.
     if (omp_in_parallel() || in_use.exchange(true)) {
-      stop(kFailed, "counters serve one rank at a time: count them in turn, on one thread");
+      stop(kFailed,
+           "counters measure one rank at a time: measure the ranks one after another, on one "
+           "thread");
     }
     source_ = open_source(choice.source);
     if (!source_) return;
@@ -57,15 +59,15 @@ class Counters {
 
   // Both wait for the GPU, so a pass holds just what was launched between them.
   void begin_pass() {
-    require(!in_pass_, "begin_pass came twice, with no end_pass between");
-    require(needs_pass_, "begin_pass came after the last pass: ask needs_pass first");
-    require(++passes_ <= kMostPasses, "the passes do not end: each must hold the same kernel");
+    require(!in_pass_, "begin_pass was called twice, with no end_pass in between");
+    require(needs_pass_, "begin_pass was called after the last pass: check needs_pass first");
+    require(++passes_ <= kMostPasses, "the passes do not end: each must launch the same kernel");
     wait_for_gpu();
     source_->begin_pass();
     in_pass_ = true;
   }
   void end_pass() {
-    require(in_pass_, "end_pass came with no begin_pass before it");
+    require(in_pass_, "end_pass was called with no begin_pass before it");
     wait_for_gpu();
     needs_pass_ = !source_->end_pass();
     in_pass_ = false;

@@ -36,7 +36,7 @@ inline void* load_library() {
       chosen != nullptr && *chosen != '\0' ? chosen : text("libcupti.so.%d", CUDART_VERSION / 1000);
   if (void* library = dlopen(file.c_str(), RTLD_NOW)) return library;
   stop(kCannotRun,
-       "CUPTI is missing (%s). It lies in the toolkit's lib64 or extras/CUPTI/lib64: add that to "
+       "CUPTI is missing (%s). It is in the toolkit's lib64 or extras/CUPTI/lib64: add that to "
        "LD_LIBRARY_PATH, or name the file in MANYGPU_CUPTI",
        dlerror());
 }

@@ -115,7 +115,8 @@ class Source : public CounterSource {
   static void require_permission(int result, const char* call, bool refused) {
     if (!refused) return;
     stop(kCannotRun,
-         "PAPI cannot start the counters, most likely for want of permission. %s (%s gave: %s)",
+         "PAPI cannot start the counters, most likely because permission is missing. %s (%s gave: "
+         "%s)",
          kPermissionRemedy, call, PAPI_strerror(result));
   }
 

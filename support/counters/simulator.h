@@ -35,7 +35,7 @@ class SimulatorSource : public CounterSource {
     if (unit_end == std::string::npos || find_metric({{"sim", ""}}, name.substr(0, unit_end))) {
       return {};
     }
-    const std::string advice = "the simulator has none of a GPU's, only its own, named sim__*";
+    const std::string advice = "the simulator has no hardware metrics, only its own, named sim__*";
     const std::string base = name.substr(0, name.find('.'));
     for (const auto& [of_gpu, own] : kCounterparts) {
       if (find_metric({{of_gpu, ""}}, base)) return advice + ". The closest in meaning is " + own;

@@ -61,7 +61,7 @@ inline void require_one_kernel(size_t kernels) {
 // What NVIDIA's driver asks of a user who wants counters.
 constexpr const char* kPermissionRemedy =
     "Run as root (in a container, with --cap-add=SYS_ADMIN), or ask the administrator to load the "
-    "nvidia module with NVreg_RestrictProfilingToAdminUsers=0. Without counters there are still "
-    "--source none and BACKEND=sim";
+    "nvidia module with NVreg_RestrictProfilingToAdminUsers=0. To go on without counters, use "
+    "--source none or BACKEND=sim";
 
 }  // namespace manygpu

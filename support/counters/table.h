@@ -27,7 +27,7 @@ inline void print_catalogue(const std::vector<Metric>& catalogue) {
   for (const Metric& metric : catalogue) by_endings[metric.endings].push_back(&metric);
   for (const auto& [endings, metrics] : by_endings) {
     if (endings != Words{""})
-      std::printf("# These take an ending: %s\n", join(endings, " ").c_str());
+      std::printf("# These need a suffix: %s\n", join(endings, " ").c_str());
     for (const Metric* metric : metrics) {
       std::printf("%-24s %s\n", metric->base.c_str(), metric->meaning.c_str());
     }

@@ -46,12 +46,13 @@ class NpyAdvice {
   std::string other_format(const std::string& start) const {
     if (start.empty()) return "it is empty";
     if (starts_with(start, "PK")) {
-      return cure("it is a .npz archive, not a .npy file; this takes its first array",
+      return cure("it is a .npz archive, not a .npy file; this command extracts its first array",
                   "next(iter(" + load_ + ".values()))");
     }
     if (starts_with(start, "\x1f\x8b")) return "it is compressed. Unpack it with gunzip";
-    return cure("it is not a .npy file; this reads a table in text (for CSV, add delimiter=\",\")",
-                "np.loadtxt(" + path_ + ")");
+    return cure(
+        "it is not a .npy file; this command converts a text table (for CSV, add delimiter=\",\")",
+        "np.loadtxt(" + path_ + ")");
   }
 
   std::string other_type(const std::string& type) const {
@@ -72,12 +73,12 @@ class NpyAdvice {
       return cure(cause, load_ + ".squeeze()");
     }
     const std::string first = join(std::vector<std::string>(rank - 2, "0"), ", ");
-    return cure(cause + "; this takes its first slice", load_ + "[" + first + "]");
+    return cure(cause + "; this command extracts its first slice", load_ + "[" + first + "]");
   }
 
   std::string not_finite(double value, size_t x, size_t y) const {
-    return cure(text("its value at [%zu, %zu] is %s; this puts 0 for all such", x, y,
-                     std::isnan(value) ? "NaN" : "infinite"),
+    return cure(text("its value at [%zu, %zu] is %s; this command replaces all such values with 0",
+                     x, y, std::isnan(value) ? "NaN" : "infinite"),
                 "np.nan_to_num(" + load_ + ", posinf=0, neginf=0)");
   }
 

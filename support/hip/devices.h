@@ -20,7 +20,7 @@ inline int require_gpus() {
   for (const char* name : {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"}) {
     if (const char* visible = std::getenv(name)) cause += text(", and %s is \"%s\"", name, visible);
   }
-  stop(kCannotRun, "no GPU: HIP finds none of AMD's (%s)", cause.c_str());
+  stop(kCannotRun, "no GPU: HIP finds no AMD GPU (%s)", cause.c_str());
 }
 
 // Ends the program unless one cooperative launch can cover all these ranks.
@@ -29,8 +29,8 @@ inline void require_multi_device_launch(const std::vector<int>& devices) {
     const auto ranks = static_cast<int>(std::count(devices.begin(), devices.end(), device));
     if (ranks > 1) {
       stop(kCannotRun,
-           "%d ranks would share GPU %d, but a multi-device launch takes each GPU only once. "
-           "Ask for one rank per GPU, of which there are %d",
+           "%d ranks would share GPU %d, but a multi-device launch can use each GPU only once. Ask "
+           "for one rank per GPU, of which there are %d",
            ranks, device, require_gpus());
     }
     int able = 0;

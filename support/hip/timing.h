@@ -8,7 +8,7 @@
 
 namespace manygpu {
 
-// The median time of `repeat` calls of `work`, after one more that pays for loading the kernels.
+// The median time of `repeat` calls of `work`, after a warm-up run that loads the kernels.
 // `work` must wait for what it starts. The clock is that of the current GPU, which owns `stream`.
 template <typename Work>
 double median_seconds(hipStream_t stream, size_t repeat, const Work& work) {

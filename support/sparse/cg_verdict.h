@@ -22,7 +22,7 @@ inline std::string cg_failure(const CgRule& rule, const CgOutcome& outcome,
   }
   if (!std::isfinite(outcome.pq) || !std::isfinite(outcome.rr) || !std::isfinite(residual.norm)) {
     return text(
-        "not converged: NaN or infinity arose within %zu iterations. The matrix may be "
+        "not converged: NaN or infinity appeared within %zu iterations. The matrix may be "
         "singular, or its values too large or too small to multiply",
         outcome.iterations);
   }

@@ -251,7 +251,7 @@ test_check_on_exclusive_hardware() {
   MANYGPU_SIM=gpus=3,exclusive=on expect 0 check_on_hardware
   says "${passed[$1]} runs passed on the hardware.*Skipped: a 2D problem on four .*exclusive-process mode"
   MANYGPU_SIM=gpus=1,exclusive=on expect 77 check_on_hardware
-  says "0 of [0-9] runs passed on the hardware.*exclusive-process mode.*Not checked"
+  says "No run was completed on the hardware.*exclusive-process mode.*Not checked"
   never_says "Exercise [0-9] passed"
 }
 
@@ -364,7 +364,7 @@ test_gpu_breaks_down() {
 
 test_unlike_gpus() { MANYGPU_SIM=unlike=1 expect 0 launch 3 "$cluster" "${small[@]}"; }
 
-# Ranks are dealt round two nodes, so the rank in the job would choose the wrong GPU.
+# Ranks are assigned to two nodes round-robin, so the rank in the job would choose the wrong GPU.
 test_two_nodes() {
   [[ -z ${MANYGPU_LAUNCHER:-}${SLURM_JOB_ID:-} ]] || skip "a scheduler chooses the nodes"
   mpirun --version | grep -q 'Open MPI) 4' || skip "pretending to be two nodes takes Open MPI 4"

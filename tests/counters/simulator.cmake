@@ -17,7 +17,7 @@ manygpu_test_solution(05_counters.list ARGS --list-metrics PRINTS "^sim__modelle
 manygpu_test_solution(05_counters.unknown_metric ARGS --metrics sim__warps,sim__laods
                       STATUS 2 PRINTS "\"sim__laods\". the nearest are sim__loads,")
 manygpu_test_solution(05_counters.metric_of_a_gpu ARGS --metrics DRAM__bytes_read.sum
-                      STATUS 2 PRINTS "none of a GPU's.* closest in meaning is sim__loaded_bytes")
+                      STATUS 2 PRINTS "no hardware metrics.* closest in meaning is sim__loaded_bytes")
 manygpu_test_solution(05_counters.metric_without_counterpart ARGS --metrics lts__t_sectors.sum
                       STATUS 2 PRINTS "only its own, named sim__.. --list-metrics")
 manygpu_test_solution(05_counters.no_papi ARGS --source papi

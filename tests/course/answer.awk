@@ -6,7 +6,7 @@
 #   blames N                      that exercise must be called wrong, and all others passed
 #   -- exercise N                 the lines that follow take the place of that exercise
 #   -- replace TEXT               the lines that follow take the place of this text
-#   -- starter                    the program is the starter, and not the solution; lesson.sh sees to that
+#   -- starter                    the program is the starter, and not the solution; lesson.sh handles that
 #   -- program                    the lines that follow are the whole program
 
 function fail(message) {

@@ -326,14 +326,14 @@ test_full_disk_is_not_the_students_fault() {
   with_make
   expect 2 on_small_disk size=64k make 01
   says_full
-  says "no fault of your file. Not checked.*Error 77"
+  says "Your file is not the cause. Not checked.*Error 77"
   never_says "does not compile"
   [[ ! -e .manygpu/progress.json ]] || fail "a verdict was recorded"
 
   printf '#!/bin/sh\necho "cicc: No space left on device"\nexit 1\n' >nvcc
   chmod +x nvcc
   expect 77 "$RUNNER" --nvcc ./nvcc check 01
-  says "The disk that holds build/ is full.*no fault of your file"
+  says "The disk that holds build/ is full.*Your file is not the cause"
 
   expect 1 on_small_disk nr_blocks=1 "$project/tools/setup.sh" sim
   says_full

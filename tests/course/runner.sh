@@ -235,7 +235,7 @@ test_a_missing_library_is_no_fault_of_the_file() {
   solve 01_toy
   sed -i 's/"title"/"libraries": ["cusolver"], &/' lessons/01_toy/check.json
   expect 77 manygpu check 01
-  says "the simulator does not have this library.*no fault of your file"
+  says "the simulator does not have this library.*Your file is not the cause"
   sed -i 's/cusolver/nvshmem/' lessons/01_toy/check.json
   expect 77 "$RUNNER" --nvcc false check 01
   says "Not run on GPUs, since NVSHMEM has not been looked for .NVSHMEM_HOME"
@@ -287,6 +287,10 @@ END
   expect 0 "$RUNNER" --hipcc ./hipcc --arch "gfx942;gfx1100" check 01
   says "HIP_PLATFORM=amd .*--offload-arch=gfx942 --offload-arch=gfx1100 -x hip $main -o build/hip/bin/01_toy"
   says "1 of 1 runs passed on the hardware. Right answer"
+
+  sed -i 's/echo "$ANSWER"/echo "cannot run here: no GPU" >\&2; exit 77/' hipcc
+  expect 77 "$RUNNER" --hipcc ./hipcc --arch gfx90a check 01
+  says "No run was completed on the hardware. cannot run here: no GPU Not checked"
 }
 
 test_bad_check_is_refused() {
@@ -308,7 +312,7 @@ test_bad_check_is_refused() {
   refused 's/"gpus": 2,/"gpus": 2/' "line 8"
   refused 's/"runs"/"dimensions": 0, &/' "dimensions must be a number from 1 to 4, not 0"
   refused 's/"runs"/"divides_work": "no", &/' 'divides_work must be true or false, not "no"'
-  refused 's/"runs"/"libraries": "cufft", &/' "libraries must be a list of texts in quotes"
+  refused 's/"runs"/"libraries": "cufft", &/' "libraries must be a list of quoted strings"
   refused 's/"at_most": 0/"at_most": "0"/' 'at_most must be a number, not "0"'
   refused 's/\[1, 2\]/["1"]/' "exercises must be a list of numbers"
   refused '/"title"/d' 'the key "title" is missing'

@@ -94,6 +94,14 @@ END
   chmod +x build/sim/bin/*
   expect 1 manygpu run
   says "four ranks share it. 01_good PASS --gpus 4 02_bad FAIL with exit status 3 oops unfit skipped: too old 1 passed, 1 skipped, 1 failed"
+
+  mkdir -p build/hip/bin
+  sed -i 's/"runs"/"language": "hip", &/' lessons/unfit/check.json
+  cp build/sim/bin/unfit_solution build/hip/bin
+  printf '%s it is in CUDA\n' 01_good 02_bad >build/hip/left_out.txt
+  expect 0 "$RUNNER" --hipcc no-hipcc run
+  says "unfit skipped: too old The lessons in CUDA are skipped: .* 0 passed, 3 skipped, 0 failed"
+  never_says "01_good"
 }
 
 slow_cmake_needs_no_list_and_survives_a_bad_check() {

@@ -103,7 +103,7 @@ test_shared_gpus_are_no_scaling() {
   never_says "modelled|Weak.* 4 3 "
   real_gpus Fast
   expect 0 on_gpus 30
-  says "8 1 100 2.2500 - - not scaling.*One GPU can show no scaling"
+  says "8 1 100 2.2500 - - not scaling.*One GPU cannot show scaling"
   never_says "Weak"
   file_says build/cuda/scaling/*.1-x-Fast-on-*.svg "measured time, ms"
   never_says "speed-up|ideal"
@@ -144,7 +144,7 @@ test_a_bad_run_spoils_only_its_row() {
   HOOK='case $ranks in 1) end 2 "error: not enough memory on GPU 0" ;; 4) end 77 "cannot run here: no link" ;; esac' \
     expect 0 scaling 30
   says "does not fit: not enough memory on GPU 0 2 2 100 6.0000 1.00 100% 4 - - - - - refused: no link 8 8 100 2.2500 2.67 67%"
-  says "8 8 200 6.0000 4.00 4.00 100% .*against 2 GPUs"
+  says "8 8 200 6.0000 4.00 4.00 100% .*relative to 2 GPUs"
   HOOK='end 77 "cannot run here: forbidden"' expect 77 scaling 30
   never_says "chart"
   HOOK='((ranks == 1)) || end 1 "exercise 2 is open"' expect 1 scaling 30

@@ -26,7 +26,7 @@ foreach(lesson 10_cg_host 11_cg_cooperative)
   manygpu_test_solution(${lesson}.indefinite ARGS --gpus 3 --matrix "${matrices}/indefinite.mtx"
                         STATUS 1 PRINTS "not positive definite: in iteration 2,")
   manygpu_test_solution(${lesson}.overflow ARGS --gpus 2 --matrix "${matrices}/overflow.mtx"
-                        STATUS 1 PRINTS "NaN or infinity arose")
+                        STATUS 1 PRINTS "NaN or infinity appeared")
   manygpu_test_solution(${lesson}.no_matrix ARGS --matrix "${matrices}/none.mtx"
                         STATUS 2 PRINTS "none.mtx: No such file")
 endforeach()

@@ -66,7 +66,7 @@ test_refusals() {
   expect 2 "$simcc" module.hip
   says "'hipModule_t' is outside the simulator's subset of HIP"
   expect 2 "$hipcc" left.hip -lrccl
-  says "none of AMD's libraries"
+  says "has no AMD libraries"
 }
 
 test_a_mask_has_64_bits() {

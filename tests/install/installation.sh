@@ -35,14 +35,14 @@ test_init_overwrites_nothing() {
   expect 2 "$prefix/bin/manygpu" init busy
   says "busy is not empty"
   expect 2 "$prefix/bin/manygpu" init file
-  says "file exists, and is no folder"
+  says "file exists, and is not a folder"
   [[ $(cat file busy/*) == $'work\nwork' ]] || fail "something was written"
   expect 2 "$prefix/bin/manygpu" init
   says "name a folder"
   expect 2 "$prefix/bin/manygpu" init file/below
   says "Not a directory"
   expect 2 "$prefix/bin/manygpu" init "$prefix/share/manygpu/course/mine"
-  says "lies within the installed course"
+  says "is inside the installed course"
   expect 2 "$build/bin/manygpu" init new
   says "not installed"
 
@@ -186,7 +186,7 @@ slow_course_has_the_libraries_of_the_electives() {
   says "Passed: answer and technique"
   chmod u+w "$prefix/lib" && rm -f "$prefix/lib/libmanygpu_nvshmem.so"
   expect 2 make 19
-  says "does not have this library.*no fault of your file"
+  says "does not have this library.*Your file is not the cause"
   expect 0 make doctor
   says "absent NVSHMEM it was installed without MPI.*19_nvshmem no: no NVSHMEM"
   built_no_simulator

@@ -241,9 +241,9 @@ test_refusals() {
   mv "$top/away" "$origin"
 
   git switch --quiet --detach
-  refuses "no branch that follows a remote one"
+  refuses "does not track a remote branch"
   git switch --quiet --create alone
-  refuses "no branch that follows a remote one"
+  refuses "does not track a remote branch"
   git switch --quiet main
 
   touch .git/index.lock

@@ -653,7 +653,7 @@ bool run(bool mended) {
   const cudaMemsetParams fill = all_to(data, 4);
   CHECK(cudaGraphAddMemsetNode(&node, graph, nullptr, 0, &fill));  // HERE
   if (!mended) CHECK(cudaFree(data));                              // HERE
-  launch_twice(graph);  // SAYS set the node's parameters anew
+  launch_twice(graph);  // SAYS update the node's parameters
   const bool right = mended && result(data) == 4;
   if (mended) CHECK(cudaFree(data));
   return right;

@@ -10,7 +10,7 @@ namespace device_atomics_from_two_gpus {
 __global__ void count(int* total, bool system_scope) {
   system_scope ? atomicAdd_system(total, 1) : atomicAdd(total, 1);  // HERE
 }
-// SAYS atomicAdd_system and its kin, or __HIP_MEMORY_SCOPE_SYSTEM
+// SAYS atomicAdd_system and the other _system functions, or __HIP_MEMORY_SCOPE_SYSTEM
 // AVOIDS loads and stores only
 bool run(bool mended) {
   int* total = scene::pinned();

@@ -109,7 +109,7 @@ __global__ void reverse(int* out, bool mended) {
   __shared__ volatile int slots[32];
   slots[threadIdx.x] = threadIdx.x;  // HERE
   if (mended) __syncwarp();
-  // SAYS do not run in step
+  // SAYS do not run in lockstep
   out[threadIdx.x] = slots[threadIdx.x ^ 1];  // HERE
 }
 

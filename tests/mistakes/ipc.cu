@@ -360,7 +360,7 @@ JOB_MISTAKE(2, barrier_of_the_hosts_alone, "process-race");
 
 // The owner of the memory takes no part in the race.
 namespace two_guests_with_one_slot {
-// SAYS its own place
+// SAYS its own buffer
 __global__ void post(int* slot, int value) { *slot = value; }  // HERE
 
 bool run(bool mended) {

@@ -1,4 +1,4 @@
-// MPI knows nothing of streams: it uses a buffer from the call that starts a message until the
+// MPI does not wait for streams: it uses a buffer from the call that starts a message until the
 // call that completes it, whatever the GPU is doing.
 #include <chrono>
 #include <thread>

@@ -193,7 +193,7 @@ bool run(bool mended) {
   CHECK(cudaDeviceReset());
   void* memory = nullptr;
   CHECK(cudaMalloc(&memory, bytes));  // HERE
-  CHECK(cudaFree(memory));            // SAYS Only a new process helps
+  CHECK(cudaFree(memory));            // SAYS Only restarting the process
   return true;
 }
 }  // namespace reset_taken_to_cure_a_failure

@@ -31,7 +31,7 @@ test_export_replaces_only_an_export() {
   expect 0 manygpu progress --export me.json
   expect 0 manygpu progress --export me.json
   expect 2 manygpu progress --export lessons/01_toy/main.cu
-  says "is there already, and is no export"
+  says "already exists, and is not an export"
   cmp lessons/01_toy/main.cu tools/starters/01_toy.cu
   expect 2 manygpu class --from class
   says "class is empty"
@@ -81,7 +81,7 @@ test_one_fault_does_not_read_as_four() {
   sed 's/CHECK(cudaDeviceCanAccessPeer(.*/reaches = 1;/' \
     "$project/solutions/editions/1/00_devices/main.cu" >lessons/00_devices/main.cu
   expect 1 manygpu check 00
-  says "those not checked may well be right"
+  says "that were not checked may be right"
   expect 0 manygpu progress --export class --student Sam
   says "00_devices exercises: 1 wrong, 3 not checked yet"
   expect 0 manygpu class --from class
@@ -117,8 +117,8 @@ test_damaged_exports_do_not_stop_the_rest() {
   expect 0 manygpu class --from class
   says "Ada 1/2 0 01_toy, exercise 2: wrong, 2 hints bo 1/2 .* cy 1/2 .* 3 at 01_toy, exercise 2"
   says "cut.json: it is damaged.*empty.json: it is empty.*later.json: it has version 2"
-  says "dee holds no export.*other.json: it is no export"
-  says "pipe.json: it is no progress file.*no student's work: notes.txt, photo.png"
+  says "dee holds no export.*other.json: it is not an export"
+  says "pipe.json: it is not a progress file.*not a student's work: notes.txt, photo.png"
   says "cut ! unusable file cy .* dee ! unusable file"
   in_csv build/class.csv '"cut",,,,unusable file,,unusable file,'
   expect 1 grep -E 'not started|notes.txt|photo' build/class.csv
@@ -180,7 +180,7 @@ test_files_named_in_all_sorts_of_ways() {
   says "the newer counts: new.cu.*what.cu: neither its text nor its name"
   says "fay_01.cu: it is not plain text.*gus holds no .cu file"
   says "hal_01.cu is the untouched starter of 01_vadd_streams ivy: every lesson is the untouched starter"
-  says "no student's work: 04_reduce/marks.xlsx, fay.pdf, notes.txt"
+  says "not a student's work: 04_reduce/marks.xlsx, fay.pdf, notes.txt"
   never_says "dee: "
   expect 1 grep -E 'notes.txt|pdf|xlsx' build/grade.csv
 }

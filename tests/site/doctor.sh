@@ -10,7 +10,7 @@ export CUDACXX=no-nvcc MPICXX=no-mpicxx
 
 test_no_toolkit() {
   expect 0 make doctor
-  says "ok OpenMP .*absent nvcc no-nvcc is not on the PATH To mend: put the bin folder"
+  says "ok OpenMP .*absent nvcc no-nvcc is not on the PATH To fix: put the bin folder"
   says "01_toy yes no: no toolkit 02_mpi no: no MPI no: no toolkit The simulator works"
 }
 
@@ -60,8 +60,8 @@ END
   cp stand-ins/no-{nvcc,mpicxx}
   stand_in mpirun <<<'exec "${@:3}"'
   expect 0 env UNBUILT='nccl|nvshmem' REFUSING=cuda_aware make doctor
-  says "ok cuBLAS .*absent NCCL it is optional.* 15, 17 and 18 .*absent CUDA-aware MPI it says no To mend: it is optional"
-  says "absent NVSHMEM only lesson 19 needs it: fatal error: no header To mend: .*NVSHMEM_HOME"
+  says "ok cuBLAS .*absent NCCL it is optional.* 15, 17 and 18 .*absent CUDA-aware MPI it says no To fix: it is optional"
+  says "absent NVSHMEM only lesson 19 needs it: fatal error: no header To fix: .*NVSHMEM_HOME"
   says "03_ring yes yes, with no NCCL 04_blas [^_]* yes, with no NCCL 05_puts yes no: no NVSHMEM"
   mkdir -p nvshmem/{include,lib}
   expect 0 env UNBUILT=cublas REFUSING=none NVSHMEM_HOME=nvshmem make doctor
@@ -75,9 +75,9 @@ END
 test_amd() {
   lesson_with 03_hip '"language": "hip"'
   expect 0 make doctor
-  says "absent hipcc no-hipcc is not on the PATH To mend: .*apt-get install hipcc.*03_hip yes no: no hipcc"
+  says "absent hipcc no-hipcc is not on the PATH To fix: .*apt-get install hipcc.*03_hip yes no: no hipcc"
   expect 2 make build BACKEND=hip
-  says "BACKEND=hip needs AMD's compiler, but no-hipcc is not on the PATH. To mend"
+  says "BACKEND=hip needs AMD's compiler, but no-hipcc is not on the PATH. To fix"
   stand_in no-hipcc <<'END'
 [[ $2 == --version ]] && echo "$VERSION" && exit
 printf '#!/bin/sh\nprintf "%%s\\n" $AMD_GPUS | grep .\n' >"${*: -1}" && chmod +x "${*: -1}"
@@ -101,7 +101,7 @@ test_old_and_hanging_tools() {
   stand_in no-nvcc <<<'echo "release 11.8, V11.8.89"'
   expect 1 env CXX=g++ TIME_LIMIT=1 tools/doctor.sh
   says "g\+\+ 9 is older than 11.*cmake does not answer: it was stopped after 1 s"
-  says "CUDA 11.8 is older than 12.*no list of the lessons that will run, since it takes CMake"
+  says "CUDA 11.8 is older than 12.*no list of the lessons that will run, since CMake is needed"
 }
 
 test_bad_site_file() {
@@ -133,7 +133,7 @@ else
 fi
 END
   expect 0 env INVENTORY='driver 12.4\ntoolkit 13.0\n' make doctor
-  says "FAILED driver it serves CUDA up to 12.4, and the toolkit is 13.0 To mend: use a toolkit of CUDA 12"
+  says "FAILED driver it supports CUDA up to 12.4, and the toolkit is 13.0 To fix: use a toolkit of CUDA 12"
   expect 0 env INVENTORY='driver 13.1\ntoolkit 13.0\ngpu 70 V100\ngpu 70 V100\n' make doctor
   says "ok driver .*does not know the architecture 70 of V100.*FAILED kernel no kernel image"
   says "architecture = 70.*01_toy yes no: no kernel runs"

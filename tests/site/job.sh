@@ -117,7 +117,7 @@ test_cluster_is_down() {
   steps 0
   stand_in srun <<<'echo "srun: error: Unable to contact slurm controller" >&2; exit 1'
   expect 0 make 01
-  says "Unable to contact.*0 of 1 runs passed on the hardware; the rest were not made"
+  says "Unable to contact.*No run was completed on the hardware. The job did not finish"
   site "backend = sim"
   expect 2 make 01
   says "Not checked"

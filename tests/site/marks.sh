@@ -39,7 +39,7 @@ test_bad_input_is_refused_before_any_work() {
   hide '"01": {"seeds": [1]}' && refused "no run with a seed" --hidden hidden.json
   hide '"01": {}' && refused "neither runs nor seeds" --hidden hidden.json
   refused "must end in .xml" --junit out.json
-  refused "none is no folder" --gradescope none/results.json
+  refused "none is not a folder" --gradescope none/results.json
   [[ ! -e grades && ! -e build/feedback ]] || fail "a refusal has written results"
 }
 

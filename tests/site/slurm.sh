@@ -52,7 +52,7 @@ test_allocation() {
 test_refusal() {
   site "reservation = none_such"
   expect 0 make 01
-  says "reservation is invalid.*0 of 1 runs passed on the hardware"
+  says "reservation is invalid.*No run was completed on the hardware"
 }
 
 test_doctor() {

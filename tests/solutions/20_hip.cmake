@@ -6,7 +6,7 @@ endif()
 
 set(small --size 10007 --repeat 1)
 manygpu_test_solution(20_hip.shared_gpu ARGS --devices 0,0 STATUS 77
-                      PRINTS "2 ranks would share GPU 0, but a multi-device launch takes each GPU only once")
+                      PRINTS "2 ranks would share GPU 0, but a multi-device launch can use each GPU only once")
 manygpu_test_solution(20_hip.more_ranks_than_gpus ENV MANYGPU_SIM=gpus=3 ARGS --gpus 4 STATUS 77
                       PRINTS "would share GPU 0.*of which there are 3")
 manygpu_test_solution(20_hip.beyond_memory ENV MANYGPU_SIM=memory=1G ARGS --gpus 2 --size 4G

@@ -213,7 +213,7 @@ def show_mistake(mistake: Mistake, frames: list[gdb.Frame]) -> None:
     if len(gone) == len(mistake.sides) and (mistake.held_back or not kernel_frame(frames)):
         print("The simulator found this mistake late, so the frame that made it no longer exists.")
         if best_frame(frames):
-            print("This is where the program has got to since.\n")
+            print("This is where the program is now.\n")
     if best := best_frame(frames):
         show_frame(best, frames)
     if gone:

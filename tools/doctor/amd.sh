@@ -10,7 +10,7 @@ examine_amd() {
     0) finding ok "AMD GPUs" "architecture $(said_by amd)" ;;
     1)
       finding absent "AMD GPUs" "$(said_by amd)" \
-        "see whether rocminfo lists one. On a cluster, ask again inside a job. The simulator needs none"
+        "see whether rocminfo lists one. On a cluster, run make doctor inside a job. The simulator needs none"
       rule_out "no AMD GPU" hip
       ;;
     *)

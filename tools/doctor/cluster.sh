@@ -38,7 +38,7 @@ run_probes() {
     finding ok job "it ran on $(<"$work/node")"
   else
     finding FAILED job "it did not run to its end; see above" "compare account, partition and \
-reservation with sinfo and scontrol show reservation. The course must lie where compute nodes see it. \
+reservation with sinfo and scontrol show reservation. The course must be in a folder that compute nodes can read. \
 $without_site"
   fi
 }

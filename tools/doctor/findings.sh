@@ -11,7 +11,7 @@ section() { printf '\n%s\n' "$1"; }
 finding() {
   local paragraph lead
   printf -v lead '  %-8s%-20s' "$1" "$2"
-  for paragraph in "$3" ${4:+"To mend: $4"}; do
+  for paragraph in "$3" ${4:+"To fix: $4"}; do
     fold -s -w 70 <<<"$paragraph" | while IFS= read -r line; do
       printf '%-30s%s\n' "$lead" "${line% }"
       lead=''
@@ -43,7 +43,7 @@ report_probe() {
   fi
   succeeded "$program.build" || step=$program.build
   case $(status_of "$step") in
-    '') finding skipped "$2" "its probe was built, but the job did not come to it" ;;
+    '') finding skipped "$2" "its probe was built, but the job ended before it could run" ;;
     77) finding absent "$2" "$(said_by "$step")" "$3" ;;
     *) finding FAILED "$2" "$(said_by "$step") (see $work/$step.log)" "$3" ;;
   esac

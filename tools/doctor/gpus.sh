@@ -104,10 +104,10 @@ examine_driver() {
     finding absent driver "there is no NVIDIA driver" \
       "install one. On a cluster's login node, write a site file: docs/cluster.md"
   elif ((${driver%.*} < ${toolkit%.*})); then
-    finding FAILED driver "it serves CUDA up to $driver, and the toolkit is $toolkit" \
+    finding FAILED driver "it supports CUDA up to $driver, and the toolkit is $toolkit" \
       "use a toolkit of CUDA ${driver%.*}, if that is 12 or later, or update the driver"
   else
-    finding ok driver "it serves CUDA $driver, which suits the toolkit's $toolkit"
+    finding ok driver "it supports CUDA $driver, which is enough for the toolkit's $toolkit"
     return
   fi
   return 1
@@ -125,7 +125,7 @@ examine_inventory() {
       finding ok GPUs "$count of $name, architecture $capability"
     else
       finding warning GPUs "this toolkit does not know the architecture $capability of $name" \
-        "programs leave a GPU out that is too old. Use CUDA 12 for those below 75, and the newest toolkit for new ones"
+        "programs leave out a GPU that is too old. Use CUDA 12 for those below 75, and the newest toolkit for new ones"
     fi
   done < <(in_inventory gpu | sort | uniq -c)
 }
@@ -142,7 +142,7 @@ examine_managed_memory() {
     finding skipped "managed memory" "MANYGPU_SKIP forbids it, so none was allocated"
     rule_out "MANYGPU_SKIP" "cuda managed"
   elif ! report_probe managed "managed memory" \
-    "set MANYGPU_SKIP=managed, and take those lessons on the simulator" gpus; then
+    "set MANYGPU_SKIP=managed, and do those lessons on the simulator" gpus; then
     rule_out "no managed memory" "cuda managed"
   fi
 }
@@ -151,10 +151,10 @@ examine_abilities() {
   report_probe peers "peer links" "an IOMMU or PCIe ACS is the usual cause. Have it turned off, or \
 leave one GPU of each such pair out, with CUDA_VISIBLE_DEVICES" gpus ||
     rule_out "on one GPU only" "cuda peers"
-  report_probe cooperative "cooperative launch" "take those lessons on the simulator" gpus ||
+  report_probe cooperative "cooperative launch" "do those lessons on the simulator" gpus ||
     rule_out "no cooperative launch" "cuda cooperative"
   examine_managed_memory
-  report_probe counters counters "they take CUPTI from CUDA 12.6 Update 2 on, and for users other \
+  report_probe counters counters "they need CUPTI from CUDA 12.6 Update 2 or later, and for users other \
 than root the driver's option NVreg_RestrictProfilingToAdminUsers=0" ||
     rule_out "no counters" "cuda counters"
 }
@@ -179,7 +179,7 @@ examine_mpi_on_gpus() {
 cuda-aware needs it. Load an MPI module that was built with CUDA"
   if succeeded nvshmem.build; then
     report_probe nvshmem NVSHMEM "use an NVSHMEM that was built for this toolkit and this MPI. It needs \
-peer access or InfiniBand between the GPUs. NVSHMEM_DEBUG=INFO makes it say more" && return
+peer access or InfiniBand between the GPUs. NVSHMEM_DEBUG=INFO prints details" && return
   else
     finding absent NVSHMEM "only lesson 19 needs it: $(said_by nvshmem.build)" \
       "load its module, or name its folder in NVSHMEM_HOME. conda-forge has libnvshmem-static"
@@ -191,7 +191,7 @@ examine_gpus() {
   works cuda || return 0
   section GPUs
   if [[ -z $(status_of inventory) ]]; then
-    finding skipped GPUs "no job came to a compute node"
+    finding skipped GPUs "no job started on a compute node"
     rule_out "no job" cuda
   elif ! examine_driver || ! examine_inventory; then
     rule_out "no GPU" cuda

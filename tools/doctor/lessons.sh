@@ -21,7 +21,7 @@ list_lessons() {
   local -A members=()
   echo
   if ! succeeded CMake || ! attempt lessons cmake -P tools/doctor/lessons.cmake; then
-    echo "There is no list of the lessons that will run, since it takes CMake to read their needs."
+    echo "There is no list of the lessons that will run, since CMake is needed to read their requirements."
     return
   fi
   rule_out "bad check.json" {sim,cuda}" unreadable"
@@ -42,7 +42,7 @@ list_lessons() {
 conclude() {
   echo
   if site_is_broken && works sim; then
-    echo "Every target stops at the site file until it is mended. The simulator works without it:"
+    echo "Every target stops at the site file until it is fixed. The simulator works without it:"
     echo "export MANYGPU_SITE=none"
     return 1
   elif works sim && works cuda; then
@@ -52,7 +52,7 @@ conclude() {
   elif works cuda; then
     echo "The GPUs work. Without the simulator, checks judge the answer and not the technique."
   else
-    echo "Neither back end works yet. Mend the first finding above, and ask again."
+    echo "Neither back end works yet. Fix the first problem above, and run make doctor again."
     return 1
   fi
 }

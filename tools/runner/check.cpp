@@ -127,11 +127,13 @@ Words tally(const Backend& backend, std::size_t passed, const std::vector<Skip>&
   const std::string count =
       text(passed, " of ", passed + skips.size(), " runs passed ", backend.place());
   if (skips.empty()) return {count + '.'};
+  const std::string none = text("No run was completed ", backend.place(), '.');
   const auto like_first = [&](const Skip& skip) { return skip.reason == skips.front().reason; };
   if (passed == 0 && std::all_of(skips.begin(), skips.end(), like_first)) {
-    return {count + "; the rest " + skips.front().reason};
+    return {trimmed(text(none, '\n', wrapped(skips.front().reason, 2)))};
   }
-  Words notes{text(count, "; ", skips.size(), skips.size() == 1 ? " was" : " were", " skipped.")};
+  const char* verb = skips.size() == 1 ? " was" : " were";
+  Words notes{passed == 0 ? none : text(count, "; ", skips.size(), verb, " skipped.")};
   for (const Skip& skip : skips) {
     notes.push_back(trimmed(text("Skipped: ", skip.run, '\n', wrapped(skip.reason, 2))));
   }
@@ -170,7 +172,7 @@ Verdict check_on(const Backend& backend, const Lesson& lesson, const Bench& benc
   if (built.result == Build::Result::machine_failed) {
     return not_checked(
         lesson, {trimmed(built.messages), text("The program could not be built ", backend.place(),
-                                               ". That is no fault of your file.")});
+                                               ". Your file is not the cause.")});
   }
   verdict.compiler_messages = built.messages;
   if (built.result != Build::Result::built) {

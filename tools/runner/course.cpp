@@ -30,7 +30,8 @@ std::vector<Lesson> lessons_in_folders() {
 std::vector<Lesson> lessons_of_course() {
   const std::vector<Lesson> lessons = lessons_in_folders();
   if (lessons.empty()) {
-    throw Error(text(fs::current_path().string(), " is no course: it has no lessons/*/check.json"));
+    throw Error(
+        text(fs::current_path().string(), " is not a course: it has no lessons/*/check.json"));
   }
   std::map<std::string, fs::path> folders;
   for (const Lesson& lesson : lessons) {

@@ -24,7 +24,7 @@ const char* type_in_words() {
   if (std::is_arithmetic_v<T>) return "a number";
   if (std::is_same_v<T, std::string>) return "text in quotes";
   if (std::is_same_v<T, json::object_t>) return "an object in braces";
-  if (std::is_same_v<T, Words>) return "a list of texts in quotes";
+  if (std::is_same_v<T, Words>) return "a list of quoted strings";
   return std::is_same_v<T, List> ? "a list in brackets" : "a list of numbers";
 }
 
@@ -300,7 +300,7 @@ void describe(Lesson& lesson, const json& object) {
 std::vector<Run> with_seeds(const std::vector<Run>& runs, const List& seeds) {
   std::vector<Run> repeated;
   for (const json& seed : seeds) {
-    if (!seed.is_number_unsigned()) throw Error(text("the seed ", seed, " is no whole number"));
+    if (!seed.is_number_unsigned()) throw Error(text("the seed ", seed, " is not a whole number"));
     for (const Run& run : runs) {
       Run again = run;
       again.remove_setting("seed=");

@@ -1,4 +1,4 @@
-// Reads check.json. docs/checks.md has the format.
+// Reads check.json. docs/check-json.md has the format.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

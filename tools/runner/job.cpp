@@ -59,7 +59,7 @@ std::vector<Trial> make_trials(const Lesson& lesson, const Backend& backend,
 
 std::vector<Trial> make_trials_in_job(const std::string& job, const Lesson& lesson,
                                       const Backend& backend, std::chrono::seconds limit) {
-  // The scheduler says on stderr why we wait, and sees to the time limit of the whole.
+  // The scheduler says on stderr why we wait, and enforces the job's time limit.
   const std::string output =
       output_of({{job, fs::read_symlink("/proc/self/exe"), backend.flag(), backend.compiler,
                   "--time-limit", text(limit.count()), "trials", lesson.name}});
@@ -70,8 +70,7 @@ std::vector<Trial> make_trials_in_job(const std::string& job, const Lesson& less
                                               /*allow_exceptions=*/false);
     if (trials.is_array()) return trials.get<std::vector<Trial>>();
   }
-  return none_can_run(lesson, backend,
-                      "were not made, since the job did not run to its end. See above.");
+  return none_can_run(lesson, backend, "The job did not finish. See above.");
 }
 
 std::string as_message(const std::vector<Trial>& trials) {

@@ -1,4 +1,5 @@
-// A lesson, a project or a bug hunt, as its check.json describes it. docs/checks.md has the format.
+// A lesson, a project or a bug hunt, as its check.json describes it. docs/check-json.md has the
+// format.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +16,7 @@ namespace manygpu::runner {
 enum class Kind {
   lesson,   // A program with exercises to fill in.
   project,  // An empty file. Its stages count as its exercises.
-  hunt,     // A program with a fault. Mending that is its one exercise.
+  hunt,     // A program with a fault. Fixing that is its one exercise.
 };
 
 inline constexpr std::array all_kinds{Kind::lesson, Kind::project, Kind::hunt};

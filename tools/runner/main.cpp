@@ -52,7 +52,7 @@ Status dispatch(const Options& options) {
   if (command == commands.end()) {
     throw Error(text("unknown command \"", options.command, "\". See manygpu --help"));
   }
-  if (!fs::is_directory(options.course)) throw Error(options.course.string() + " is no folder");
+  if (!fs::is_directory(options.course)) throw Error(options.course.string() + " is not a folder");
   // From here on, paths are as the student would type them, and so are those in messages.
   fs::current_path(options.course);
   return command->second(options);

@@ -74,19 +74,19 @@ const char* const usage = R"(usage: manygpu [flags] COMMAND [LESSON] [-- ARGUMEN
   run        run a solution, or with no lesson those of all lessons
   profile    run the lesson under Nsight Systems
   sanitize   run the lesson under compute-sanitizer
-  reset      start the lesson afresh, keeping the old file
-  init DIR   lay out a fresh course in a new or empty folder
+  reset      start the lesson again, keeping the old file
+  init DIR   create a new copy of the course in a new or empty folder
   class      show who is stuck where, from a folder of exports
   grade      check a folder of handed-in lessons, and give points
   trials     make the runs of a lesson that is built; it is what --job starts
   new NAME   start a lesson, a project or a hunt of your own, in this folder
-  validate   see that the solution passes, and that the starter does not
-  starters   make the starters anew from the solutions
+  validate   check that the solution passes, and that the starter does not
+  starters   regenerate the starters from the solutions
   starter F  print the starter of the solution in file F
-  pages      make the code and the output on the lessons' pages afresh
+  pages      regenerate the code and the output on the lessons' pages
   predictions
-             simulate afresh what hardware-report compares its measurements with
-  handout D  lay out the students' copy in an empty folder
+             regenerate the predictions that hardware-report uses
+  handout D  write the students' copy into an empty folder
   list       print FOLDER:core|elective:EXERCISES:SHORT_PATH:NEEDS for each lesson
   markers F  print each exercise's number, its task's last line, its end's line, and its length
 
@@ -98,7 +98,7 @@ the program.
   --build DIR       the build folder (default: build/sim, build/cuda or build/hip)
   --simcc PATH      check answer and technique on the simulator
   --nvcc PATH       check the answer on the GPUs
-  --hipcc PATH      the same for a lesson in HIP, on the GPUs of AMD
+  --hipcc PATH      the same for a lesson in HIP, on AMD GPUs
   --time-limit N    seconds for each run (default 20, or 300 for scaling);
                     hardware-report: for all runs together (default 480)
   --solution        scaling: time the solution, although you have edited the lesson
@@ -115,7 +115,7 @@ the program.
   --junit FILE      grade: write JUnit XML too
   --gradescope FILE grade: --from is one student's; write Gradescope's results.json
   --jobs N          grade: checks at a time (default, and at most: the cores)
-                    check: cores for compilers and runs side by side (default 1)
+                    check: cores for parallel compilers and runs (default 1)
   --memory-limit N  grade: MiB for each program and compiler (default 2048)
   --compile-limit N grade: seconds for each compiler (default 120)
   --kind KIND       new: lesson, project or hunt (default: lesson)

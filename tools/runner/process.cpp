@@ -172,7 +172,7 @@ class Process::Child {
   std::uint64_t printed_bytes() const { return output_.all_bytes() + errors_.all_bytes(); }
 
   Exit exit() const {
-    if (reaped_ < 0) throw Error("cannot learn how a program ended");
+    if (reaped_ < 0) throw Error("cannot get a program's exit status");
     const bool signaled = WIFSIGNALED(status_);
     return {signaled ? Exit::Cause::signal : Exit::Cause::returned,
             signaled ? WTERMSIG(status_) : WEXITSTATUS(status_), output_.contents(),

@@ -139,7 +139,7 @@ Export decode_export(const std::string& contents) {
   } catch (const json::parse_error& error) {
     throw Error(text("it is damaged, or cut short, at byte ", error.byte));
   } catch (const json::exception&) {
-    throw Error("it is no export of make progress");
+    throw Error("it is not an export of make progress");
   }
 }
 

@@ -1,4 +1,4 @@
-// The student's progress, kept in .manygpu/progress.json. docs/checks.md has the format.
+// The student's progress, kept in .manygpu/progress.json. docs/progress-file.md has the format.
 #pragma once
 
 #include <functional>

@@ -193,7 +193,7 @@ std::string remark_on(const Requirement& requirement, const Lesson& lesson, cons
   return !says_pass ? "The answer is wrong. "
          : requirement.simulator_only
              ? "The program says PASS, but that is not enough. "
-             : "The program says PASS of a wrong answer: restore its check. ";
+             : "The program prints PASS for a wrong answer: restore its check. ";
 }
 
 // The first thing that is wrong with a finished run. Later ones usually follow from it.
@@ -225,7 +225,7 @@ Trial try_run(const Lesson& lesson, const Run& run, const Backend& backend,
   if (exit.returned(bad_input) && starts_with(exit.errors, "error: MANYGPU_SIM: ") &&
       !contains(exit.errors, "the program was compiled for")) {
     throw Error(text("the simulator refuses the settings of the run \"", run.name,
-                     "\", which is no fault of the program:\n", trimmed(exit.errors)));
+                     "\", which is not the program's fault:\n", trimmed(exit.errors)));
   }
   Transcript transcript = read_transcript(exit);
 

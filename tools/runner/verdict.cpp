@@ -89,7 +89,7 @@ std::string conclusion(const Lesson& lesson, Outcome outcome) {
       return painted(Colour::yellow, "Not checked:") + " this machine cannot run the lesson.";
     case Outcome::answer_only:
       return painted(Colour::green, "Right answer;") +
-             " technique not checked, since that takes the simulator. Go on with: make next";
+             " technique not checked, since that needs the simulator. Go on with: make next";
     case Outcome::passed:
       return text(painted(Colour::green, "Passed:"), " answer and technique. ",
                   lesson.kind == Kind::lesson ? "Try the page's experiment, then" : "Go on with",
@@ -120,7 +120,8 @@ void print_verdict(std::ostream& out, const Lesson& lesson, const Verdict& verdi
     out << "The program stops at an open exercise, so some others cannot be checked yet.\n";
   }
   if (verdict.failure && has(verdict, Standing::unchecked)) {
-    out << "The check stops at the first fault, so those not checked may well be right.\n";
+    out << "The check stops at the first mistake, so the exercises that were not checked may be "
+           "right.\n";
   }
   if (only_short_path_passed(lesson, verdict)) {
     out << "You have finished the short path. In a workshop, you may go on to the next lesson.\n";

@@ -108,7 +108,7 @@ UNIT_TEST(5) {
            text("For rank %d on GPU %d, there were %.0f launches on that GPU and %.0f in all.",
                 rank, device, call.on_gpu(device, "kernels"), call.figure("total/kernels")),
            "Launch once, with GPU `device` current. A rank's number is not its GPU's.");
-    expect(call.figure("host/unawaited") == 0, "It returned without a wait for the kernel.",
+    expect(call.figure("host/unawaited") == 0, "It returned without waiting for the kernel.",
            "A launch returns at once. Wait while the kernel's GPU is still current.");
     expect(last_launch.stamps == array.data() && last_launch.n == n && last_launch.rank == rank,
            "The kernel did not get the arguments `stamps`, `n` and `rank`.");

@@ -167,7 +167,7 @@ UNIT_TEST(5) {
   call.expect_no_default_stream();
   call.expect_all_finished();
   expect(call.figure("total/host_threads") <= 1, "Several host threads launched kernels.",
-         "In this lesson one thread drives every GPU. Threads come in the next.");
+         "In this lesson one thread drives every GPU. The next lesson uses several threads.");
   for (const Rank& rank : team.ranks) {
     expect_value(text("The number of launches on GPU %d", rank.device),
                  call.on_gpu(rank.device, "kernels"), 1);
@@ -186,7 +186,7 @@ UNIT_TEST(5) {
            "Record `started` before the launch and `finished` after it, in the same stream.");
     expect(milliseconds <= kernel + 0.01,
            text("The events of GPU %d time more than its kernel.", rank.device),
-           "Record each event right beside the launch, with no wait in between.");
+           "Record the events directly before and after the launch, with no wait in between.");
   }
   call.expect_gpus_overlap();
 }

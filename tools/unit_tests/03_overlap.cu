@@ -74,8 +74,9 @@ void expect_stages_left(const LoneRank& lone, const char* name, cudaStream_t str
          text("With %zu chunks, a wait for the stream `%s` alone leaves %.0f kernels and copies "
               "unfinished, but should leave %.0f.",
               lone.rank.chunks.size(), name, left, expected),
-         "Copies in belong in `inbound`, adds in `compute`, and copies out in `outbound`. No "
-         "stream may wait for a later stage, not even for that of an earlier chunk.");
+         "Host-to-device copies belong in `inbound`, kernels in `compute`, and device-to-host "
+         "copies in `outbound`. No stream may wait for a later stage, not even for that of an "
+         "earlier chunk.");
 }
 
 // While exercise 4 is tested: the whole of the vectors, and the function that was passed in.
@@ -87,7 +88,7 @@ void stand_in_for_queue(const Rank& rank, const Vectors& host, cudaStream_t last
   expect(tested_exercise == 4, "One of the two queue functions calls the other.",
          "They use different streams, so each must queue its own work.");
   expect(last_stream == (serial ? rank.compute : rank.outbound),
-         "It calls another queue function than the one that was passed in.", "Call `queue`.");
+         "It calls a different queue function from the one that was passed in.", "Call `queue`.");
   expect(current_device() == rank.device,
          text("The rank on GPU %d was queued while GPU %d was current.", rank.device,
               current_device()),
@@ -151,8 +152,8 @@ UNIT_TEST(3) {
   CHECK(cudaEventElapsedTime(&copying_in, begun, all_in));
   CHECK(cudaEventElapsedTime(&rest, all_in, all_out));
   expect(rest <= 0.3 * copying_in,
-         text("The copies in took %.3f ms, and the rest took %.3f ms more (modelled).", copying_in,
-              rest),
+         text("The host-to-device copies took %.3f ms, and the rest took %.3f ms more (modelled).",
+              copying_in, rest),
          "The stages hardly overlap. Each stage must wait for its own chunk only, so record an "
          "event right after each chunk's work.");
 }
@@ -185,7 +186,7 @@ UNIT_TEST(4) {
                    call.on_gpu(device, "copies"), 1);
     }
     expect(call.figure("host/unawaited") == 0,
-           text("%s, it returned without a wait for the last copy of %.0f ranks.", setting.c_str(),
+           text("%s, it returned without waiting for the last copy of %.0f ranks.", setting.c_str(),
                 call.figure("host/unawaited")),
            "The two queue functions end in different streams. Wait for both, on every rank.");
     expect_elements(setting + ", host.c", host.results(), c_at);

@@ -69,7 +69,8 @@ void expect_group_sums(const char* name, unsigned group) {
     const std::string fact =
         text("The sum of %s %zu is %.0f, but should be %.0f.", name, g, sums[g], wanted);
     const bool rounded = std::fabs(sums[g] - wanted) < 1e-6 * wanted;
-    expect(sums[g] == wanted, fact, rounded ? "The last digits are lost. Add in doubles." : "");
+    expect(sums[g] == wanted, fact,
+           rounded ? "The last digits are lost. Accumulate in a double." : "");
   }
 }
 
@@ -127,8 +128,8 @@ UNIT_TEST(1) {
   const std::vector<double> places = thread_sums(2, floats(kSize, [](size_t i) { return i; }));
   const double gap = std::fabs(places[2] / counts[2] - places[1] / counts[1]);
   expect(gap <= 16, text("Neighboring threads read values that are %.0f floats apart.", gap),
-         "Such loads are not coalesced. Let the threads of the grid read side by side, and then "
-         "move on by the size of the grid.");
+         "Such loads are not coalesced. Use a grid-stride loop: consecutive threads read "
+         "consecutive values, and then advance by the size of the grid.");
 
   constexpr size_t kLarge = 4 * kThreads, kOnes = kSize - kLarge;
   const auto large_then_ones = [](size_t i) { return i < kLarge ? 0x1p26 : 1; };

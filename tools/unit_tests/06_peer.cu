@@ -125,14 +125,15 @@ std::map<const Rank*, size_t> steps_issued;
 void note_step(const Rank& rank, size_t step) {
   const std::lock_guard<std::mutex> lock(issuing);
   expect_value("In issue_step, the current GPU", current_device(), rank.device, 0,
-               "issue_step needs its rank's GPU to be current. for_each_rank sees to that.");
+               "issue_step needs its rank's GPU to be current. for_each_rank ensures that.");
   expect_value(text("The next step of the rank on GPU %d", rank.device), step,
                steps_issued[&rank] + 1, 0, "Issue each step once per rank. Steps count from 1.");
   for (const Rank* const other : {rank.top.neighbor, rank.bottom.neighbor}) {
     expect(other == nullptr || steps_issued[other] + 1 >= step,
            text("A rank issues step %zu before its neighbor has issued step %zu.", step, step - 1),
-           "A wait refers to the event's latest record, so that record must be queued first. "
-           "Issue a step on all ranks before the next, however few threads OpenMP grants.");
+           "A wait refers to the event's most recent cudaEventRecord, so that call must come "
+           "first. Issue a step on all ranks before the next, even if OpenMP provides fewer "
+           "threads than ranks.");
   }
   for (const int part : {0, 1}) {
     const Stream& stream = part == 0 ? rank.edge_stream : rank.interior_stream;
@@ -270,7 +271,7 @@ UNIT_TEST(4) {
       CHECK(cudaSetDevice(rank.device));
       expect_only_queued(Watched([&] { receive(rank, edge, buffer); }));
       const std::string setting =
-          one_way ? "Where only the neighbor's way is " : "With --exchange ";
+          one_way ? "Where only the neighbor's direction is " : "With --exchange ";
       expect_rows(
           text("%s%s and before = %zu, in grid[before]", setting.c_str(), way.c_str(), buffer),
           rank.row(buffer, 0), grid.data(), n / width, width, rank.edge_stream);

@@ -57,8 +57,8 @@ template <typename T>
 void expect_managed(size_t count) {
   T* const memory = allocate_managed<T>(count);
   expect(attributes_of(memory).type == cudaMemoryTypeManaged, "The result is not managed memory.",
-         "Only managed memory migrates to whoever touches it. Device memory stays on one GPU, and "
-         "pinned memory on the host.");
+         "Only managed memory migrates to the processor that accesses it. Device memory stays on "
+         "one GPU, and pinned memory on the host.");
   CHECK(cudaMemset(memory, 0, count * sizeof(T)));
   finish_all_gpus();
   memory[count - 1] = 1;
@@ -179,7 +179,7 @@ UNIT_TEST(3) {
 
 UNIT_TEST(4) {
   expect_sum(sum_from_one_thread, 1,
-             "Here one thread drives every GPU. Threads come in exercise 5.");
+             "Here one thread drives every GPU. Exercise 5 adds more threads.");
 }
 
 UNIT_TEST(5) {

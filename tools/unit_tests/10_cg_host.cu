@@ -117,7 +117,7 @@ UNIT_TEST(2) {
   upload_into(in_float[0].block_sums, sums);
   finish_all_gpus();
   expect_value("With T = float, the total", total_of_block_sums(in_float), sum_of(sums), 1e-12,
-               "A float loses the last digits. Add in a double.");
+               "A float loses the last digits. Accumulate in a double.");
 }
 
 UNIT_TEST(3) {

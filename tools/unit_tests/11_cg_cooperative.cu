@@ -237,7 +237,7 @@ UNIT_TEST(3) {
       expect(marked < (by_block ? kRows : kRows / 16),
              text("One %s %s %zu of %zu ghosts.", by_block ? "block" : "thread",
                   posts ? "posts" : "fetches", marked, kRows),
-             "Each is a slow access to another GPU or the host. Let all threads share them.");
+             "Each is a slow access to another GPU or the host. Divide them among all threads.");
     }
   }
 }
@@ -323,7 +323,7 @@ UNIT_TEST(6) {
       const double faults = use.figure("total/faults");
       const double remote = use.figure("total/peer_bytes") + use.figure("total/bytes_from_host");
       expect(device != owner || faults + remote == 0, fact + ", and finds pages of it elsewhere.",
-             turn == 0 ? "Advice moves nothing. Prefetch the whole array to its owner."
+             turn == 0 ? "cudaMemAdvise does not move pages. Prefetch the whole array to its owner."
                        : "Another GPU's read has taken them away. Give advice that prevents this.");
       expect(read_only || faults == 0, text("%s, with %.0f page faults.", fact.c_str(), faults),
              "Every GPU needs a mapping, so that it can read the pages where they are.");

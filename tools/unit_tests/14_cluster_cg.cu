@@ -40,14 +40,15 @@ void watch(const Channel<T>& channel, const Call& call) {
   const Watched watched(call);
   if (channel.nccl != nullptr) {
     expect(watched.figure("host/waits") == 0, "The host waited for the GPU.",
-           "NCCL's calls take their place in the stream, so no wait is needed before or after "
-           "them. The host should go on and queue the next kernel.");
+           "NCCL calls are ordered in the stream, so no wait is needed before or after them. The "
+           "host should go on and queue the next kernel.");
     expect(watched.figure("host/default_stream_calls") == 0, "A call went into the default stream.",
            "The last argument of NCCL's call must be the channel's stream.");
   }
   if (channel.nccl != nullptr || channel.cuda_aware) {
     expect(watched.figure("total/copies") == 0, "It made a copy, but must make none here.",
-           "NCCL and a CUDA-aware MPI take pointers to GPU memory. Give them those that you got.");
+           "NCCL and a CUDA-aware MPI take pointers to GPU memory. Pass them the pointers that "
+           "your function received.");
   }
 }
 

@@ -137,8 +137,8 @@ void expect_ring_traffic(const Watched& call, size_t count) {
     expect(std::max(sent[r], received[r]) <= enough,
            text("Rank %zu receives %.0f bytes and sends %.0f, but a ring needs only %.0f each way.",
                 r, received[r], sent[r], enough),
-           text("The busiest link sets the time. In a ring of %zu ranks, each rank receives and "
-                "sends one chunk in each of %zu steps, so all links carry the same load.",
+           text("The busiest link determines the time. In a ring of %zu ranks, each rank receives "
+                "and sends one chunk in each of %zu steps, so all links carry the same load.",
                 n, n - 1));
   }
   expect(shortcut.empty(), shortcut,

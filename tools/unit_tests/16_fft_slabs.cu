@@ -135,15 +135,15 @@ std::map<const Slab*, size_t> owners;
 
 void note_send(const Rank& sender, const Slab& from, const Slab& to, bool direct) {
   expect_value("In send, the current GPU", current_device(), device_of(sender.slabs[kRows]), 0,
-               "send needs the sender's GPU to be current. for_each_rank sees to that.");
+               "send needs the sender's GPU to be current. for_each_rank ensures that.");
   move_in(sender.stream, from, to);
   if (tested_exercise != 4 || &from != &sender.slabs[&from == &sender.slabs[kColumns]]) return;
   const std::lock_guard<std::mutex> lock(sending);
   expect(direct == sender.direct[owners.at(&to)],
          text("The piece from rank %zu to rank %zu is sent with direct = %s.", owners.at(&from),
               owners.at(&to), direct ? "true" : "false"),
-         "The sender's list `direct` has an entry for each receiver. Some pairs have a link, and "
-         "others do not.");
+         "The sender's list `direct` has an entry for each receiver. Some pairs have peer access, "
+         "and others do not.");
   targets[&sender].push_back(&to);
 }
 
@@ -153,8 +153,8 @@ void expect_one_piece_per_round() {
     for (size_t round = 0; round < slabs.size(); ++round) {
       expect(taken.emplace(round, slabs[round]).second,
              text("Rank %zu gets several pieces in round %zu.", owners.at(slabs[round]), round),
-             "They share its link, while the links to other ranks are idle. Let each rank go "
-             "through the receivers from another starting point.");
+             "They share its link, while the links to other ranks are idle. Let each rank start "
+             "with a different receiver.");
     }
   }
 }
@@ -318,8 +318,9 @@ UNIT_TEST(3) {
                       opposite(layout), from.lines);
           if (!linked) continue;
           expect(call.figure("total/bytes_to_host") == 0,
-                 "A piece goes through the host, although the two GPUs have a link.",
-                 "Copy from GPU to GPU. CUDA uses the link if there is one, and else the host.");
+                 "A piece goes through the host, although the two GPUs have peer access.",
+                 "Copy from GPU to GPU. CUDA uses the peer link if there is one, and otherwise "
+                 "copies through the host.");
           expect(call.figure("total/copies") <= (direct ? 0 : 1),
                  direct ? "A direct piece is copied."
                         : text("One piece takes %.0f copies.", call.figure("total/copies")),
@@ -373,7 +374,7 @@ UNIT_TEST(4) {
         expect_value(text("The number of bytes that rank %zu moves over peer links", r),
                      call.on_gpu(devices[r], "peer_bytes"), bytes, 0.25,
                      "Each rank sends its own pieces, once, and straight to their receivers. A "
-                     "way through one GPU or through the host would be a bottleneck.");
+                     "route through one GPU or through the host would be a bottleneck.");
       }
       expect_one_piece_per_round();
       call.expect_gpus_overlap();

@@ -130,7 +130,7 @@ __global__ void fake_gradients(float* gradients, Range part, const float* deltas
 Progress& progress_of(const Rank& rank, const char* function) {
   const int device = attributes_of(rank.parameters.data()).device;
   expect_value(text("In %s, the current GPU", function), current_device(), device, 0,
-               "It needs its rank's GPU to be current. for_each_rank sees to that, and all_reduce "
+               "It needs its rank's GPU to be current. for_each_rank ensures that, and all_reduce "
                "leaves any GPU current.");
   return progress[device];
 }
@@ -145,7 +145,7 @@ void fake_forward(const Rank& rank) {
 void fake_backward(const Rank& rank, size_t l) {
   Progress& own = progress_of(rank, "backward_layer");
   expect(l < rank.layers.size() && (rank.examples == 0 || l + 1 == own.pending--),
-         text("backward_layer is called for layer %zu out of turn.", l),
+         text("backward_layer is called for layer %zu out of order.", l),
          "After the forward pass, go through all layers once, from the last to the first.");
   const Layer& layer = rank.layers[l];
   const size_t n = layer.end - layer.weights;
@@ -309,7 +309,8 @@ UNIT_TEST(2) {
     const double atomics = launch.figure("total/atomics");
     expect(atomics <= one.rows * one.high,
            one.with() + text("the kernel makes %.0f atomic additions.", atomics),
-           "Atomics on one address take turns. Add up a thread's deltas in a variable first.");
+           "Atomics on one address run one after another. Add up a thread's deltas in a variable "
+           "first.");
   }
   const DeviceArray<float> y = to_gpu(Floats(kBlockSize, 0.5f)), b = to_gpu(Floats(kBlockSize));
   expect_shared_out([&](dim3 blocks, float* d, size_t rows, size_t columns) {

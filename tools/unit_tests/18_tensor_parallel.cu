@@ -84,7 +84,7 @@ void note_term(const Rank& rank, Range tokens) {
   const std::lock_guard<std::mutex> lock(noting);
   const int device = attributes_of(rank.output.data()).device;
   expect_value("In compute_term, the current GPU", current_device(), device, 0,
-               "compute_term needs its rank's GPU to be current. for_each_rank sees to that.");
+               "compute_term needs its rank's GPU to be current. for_each_rank ensures that.");
   expect(tokens.begin < tokens.end && tokens.end <= rank.shape.tokens,
          text("With %zu tokens, compute_term is called for the range {%zu, %zu}.",
               rank.shape.tokens, tokens.begin, tokens.end),
@@ -275,7 +275,7 @@ UNIT_TEST(2) {
   add_bias<<<dim3(2, 2), kBlockSize>>>(zeros.data(), kRows, kColumns, ones.data(), kLinear);
   expect_value("With 6 rows and a grid 2 blocks high, the number of elements of the first thread",
                sum_of(from_gpu(zeros.data(), kRows * kColumns)), 3, 0,
-               "Each thread has one column. The blocks along y share out its rows.");
+               "Each thread has one column. Its rows are divided among the blocks along y.");
 }
 
 UNIT_TEST(3) {

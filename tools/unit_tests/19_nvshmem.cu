@@ -91,7 +91,8 @@ void expect_grid(const Band& band, size_t step, cudaStream_t stream) {
 void expect_rows_only(const Watched& call, size_t steps, const char* advice_on_barriers) {
   const double bytes = call.figure("total/peer_bytes");
   expect(job_rank() != kLoner || bytes == 0,
-         "A PE that has no neighbor talks to other PEs, as a barrier does.", advice_on_barriers);
+         "A PE that has no neighbor communicates with other PEs, as a barrier does.",
+         advice_on_barriers);
   expect(bytes <= 3.0 * kWidth * sizeof(float) * steps,
          text("PE %d sends %.0f bytes per step, but a row has only %zu.", job_rank(), bytes / steps,
               kWidth * sizeof(float)),
@@ -180,7 +181,7 @@ UNIT_TEST(1) {
     for (const auto& [memory, bytes] : allocations) {
       expect(nvshmem_ptr(memory, (pe + 1) % job_size()) != nullptr,
              with + "grids and signals are not all in the symmetric heap.",
-             "Other PEs can reach only memory from nvshmem_malloc.");
+             "Other PEs can access only memory from nvshmem_malloc.");
       CHECK(cudaMemset(memory, 0, bytes));
       CHECK(cudaDeviceSynchronize());
       nvshmem_free(memory);
@@ -206,7 +207,8 @@ UNIT_TEST(2) {
     const unsigned blocks = useful_blocks(band);
     const Watched call([&] { one_step<<<blocks, kBlockSize, 0, stream>>>(band, step); });
     CHECK(cudaStreamSynchronize(stream));
-    expect_rows_only(call, 1, "This kernel only computes and puts. The barrier is exercise 3's.");
+    expect_rows_only(call, 1,
+                     "This kernel only computes and puts. The barrier belongs to exercise 3.");
     expect_grid(band, step, stream);
   }
 }
@@ -264,11 +266,11 @@ UNIT_TEST(4) {
            "from the start of the wait.");
   }
   // Each of the two PEs misses the signal of one side.
-  expect(
-      receive(kSteps + 1, job_rank()) == cudaErrorLaunchFailure,
-      text("The wait returns, although the signal of %s still holds an earlier step.",
-           job_rank() == kTop ? "kTop" : "kBottom"),
-      "Wait for both sides, and compare each signal with `step`. Call give_up if one stays away.");
+  expect(receive(kSteps + 1, job_rank()) == cudaErrorLaunchFailure,
+         text("The wait returns, although the signal of %s still holds an earlier step.",
+              job_rank() == kTop ? "kTop" : "kBottom"),
+         "Wait for both sides, and compare each signal with `step`. Call give_up if a signal does "
+         "not arrive.");
 }
 
 UNIT_TEST(5) {
@@ -316,9 +318,8 @@ UNIT_TEST(6) {
            "The kernel runs all steps, and its signals order them. The host adds no barrier, no "
            "put and no copy.");
     expect(collective_launches > 0, "The launch is not a collective one.",
-           "A kernel that waits for other PEs needs nvshmemx_collective_launch. NVSHMEM promises "
-           "nothing for "
-           "any other launch, not even for a cooperative one.");
+           "A kernel that waits for other PEs needs nvshmemx_collective_launch. NVSHMEM guarantees "
+           "nothing for any other launch, not even for a cooperative one.");
     const std::vector<uint64_t> notes = from_gpu(band.signals, 3, stream);
     expect_value("The number of steps that the kernel is given", notes[0], 7);
     expect_value(with + "the number of blocks", notes[1], std::min(useful_blocks(band), resident));

@@ -77,7 +77,8 @@ struct WideRangeCase {
 
   static void expect_result(const Vector& shares) {
     expect_value("With T = float, the sum of the shares of p·q", sum_of(shares),
-                 kLarge + (kRows - 1.0), 0, "A float loses the last digits. Add in a double.");
+                 kLarge + (kRows - 1.0), 0,
+                 "A float loses the last digits. Accumulate in a double.");
   }
 
   static constexpr size_t kRows = 4096;
@@ -107,9 +108,9 @@ void try_solver(const Solver& solver) {
     expect_value(
         setting + ", the number of iterations", outcome.iterations, iterations, 0,
         outcome.iterations < iterations
-            ? "Ask rule.goes_on before each iteration, and stop for no other reason. Divide with "
+            ? "Call rule.goes_on before each iteration, and stop for no other reason. Divide with "
               "ratio, since 0 / 0 is a NaN, which ends the loop."
-            : "Ask rule.goes_on before each iteration, with the newest r·r and p·q. CG needs more "
+            : "Call rule.goes_on before each iteration, with the newest r·r and p·q. CG needs more "
               "iterations if alpha or beta is wrong, or if the ghosts are out of date.");
     expect_value(setting + ", b·b", outcome.bb, a.rows());
     product(a.rows(), a.row_starts.data(), a.columns.data(), a.values.data(), x.data(), ax.data());
@@ -127,7 +128,7 @@ void try_solver(const Solver& solver) {
   solve("On a 6 x 6 grid", grid, {1e-9, 20, false}, 6);
   for (double& value : grid.values) value = -value;
   solve("With a matrix that is not positive definite", grid, {1e-9, 20, false}, 1);
-  solve("Going on after r has become 0", manygpu::laplace2d(1), {1e-9, 3, true}, 3);
+  solve("Continuing after r has become 0", manygpu::laplace2d(1), {1e-9, 3, true}, 3);
 }
 
 }  // namespace unit

@@ -164,7 +164,7 @@ class Watched {
 
   void expect_all_finished() const {
     expect(figure("host/unawaited") == 0,
-           text("It returned without a wait for %.0f of its kernels and copies.",
+           text("It returned without waiting for %.0f of its kernels and copies.",
                 figure("host/unawaited")),
            "Wait for every stream that you have used. cudaDeviceSynchronize waits for the current "
            "GPU only.");

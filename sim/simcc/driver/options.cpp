@@ -175,7 +175,7 @@ class Parser {
   void forward_unknown_flags() {
     for (const std::string& flag : unknown_flags_) {
       if (!forwards_unknown_flags_)
-        throw Refusal(concat("unknown flag '", flag, "'; simcc --help lists those it takes"));
+        throw Refusal(concat("unknown flag '", flag, "'; simcc --help lists the flags"));
       add_host_flag(flag);
       options_.nvcc_setup.push_back("-Xcompiler=" + flag);
     }
@@ -439,7 +439,7 @@ Compiles CUDA C++ or HIP (.cu or .hip, with .cpp, .c, .o, .a and .so) into a pro
   --extended-lambda, --expt-relaxed-constexpr, -rdc=true
                                 what --strict allows
   -O, -lineinfo, --use_fast_math and other tuning flags
-                                accepted; the code is always unoptimised, with line numbers
+                                accepted; the code is always unoptimized, with line numbers
   -v, --help, --version         show each command; this text; the version
 
 example: simcc -Xcompiler -fopenmp main.cu -o main && MANYGPU_SIM=gpus=2 ./main

@@ -28,7 +28,7 @@ int capability_of(std::string_view name) {
 
 int require_capability(const std::string& name) {
   if (const int capability = capability_of(name)) return capability;
-  throw Refusal(concat("'", name, "' is no GPU architecture; try sm_90"));
+  throw Refusal(concat("'", name, "' is not a GPU architecture; try sm_90"));
 }
 
 std::string macro_listing(const char* macro, const std::set<int>& capabilities) {

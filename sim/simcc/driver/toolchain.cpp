@@ -153,7 +153,7 @@ void Toolchain::sort_linker_flags() {
                                 "cupti", "nccl", "nvshmem", "nvrtc"})) {
       throw Refusal(concat(flag, ": the simulator does not have this library"));
     } else if (is_amds_library(name)) {
-      throw Refusal(concat(flag, ": the simulator has none of AMD's libraries"));
+      throw Refusal(concat(flag, ": the simulator has no AMD libraries"));
     } else {
       linker_flags_.push_back(flag);
     }

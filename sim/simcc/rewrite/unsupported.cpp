@@ -66,7 +66,7 @@ const std::vector<Feature>& unsupported_features() {
        {},
        {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot"},
        /*is_in_hip=*/true},
-      {"numbers of eight bits and fewer", {"cuda_fp8.h", "cuda_fp6.h", "cuda_fp4.h"}, {}},
+      {"floating-point types of 8 bits or fewer", {"cuda_fp8.h", "cuda_fp6.h", "cuda_fp4.h"}, {}},
       {"tensor cores (wmma)", {"mma.h"}, {"nvcuda"}},
       {"asynchronous copies and barriers in kernels",
        {"cuda/barrier", "cuda/pipeline", "cuda_pipeline.h", "cooperative_groups/memcpy_async.h"},

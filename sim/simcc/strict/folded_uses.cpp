@@ -79,7 +79,7 @@ bool reads_at_run_time(const Program& program, const Function& function, Index a
 
 std::string host_array_objection(std::string_view array) {
   return concat(array,
-                " is an array in the host's memory, which device code cannot read; declare it "
+                " is an array in host memory, which device code cannot read; declare it "
                 "__constant__ or __device__");
 }
 

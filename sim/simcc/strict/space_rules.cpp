@@ -219,8 +219,8 @@ class SpaceRules {
       return object(use, host_array_objection(used.name.spelled()));
     }
     object(use, concat(used.name.spelled(),
-                       " is a variable of the host, which device code cannot use; pass it as an "
-                       "argument, or declare it __device__"));
+                       " is a host variable, which device code cannot use; pass it as an argument, "
+                       "or declare it __device__"));
   }
 
   bool is_declared_extern(const Symbol& variable) const {
@@ -259,7 +259,7 @@ class SpaceRules {
     } else if (options_.relaxed_constexpr || depth > 0 || may_be_default_value(use)) {
       return;
     } else if (callee.name.is_of_lambda()) {
-      object(use, "device code cannot call a lambda of the host's; mark it __device__");
+      object(use, "device code cannot call a host lambda; mark it __device__");
     } else {
       objections_.add(program_, use.at, constexpr_objection(name));
     }

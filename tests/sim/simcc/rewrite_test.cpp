@@ -296,7 +296,7 @@ TEST(Options, RefuseWhatTheyCannotHonour) {
   EXPECT_HAS(flag_refusal({"-o"}), "-o needs a value");
   EXPECT_HAS(flag_refusal({"--default-stream", "own"}), "own is not supported");
 
-  EXPECT_HAS(flag_refusal({"-arch=fast"}), "no GPU architecture");
+  EXPECT_HAS(flag_refusal({"-arch=fast"}), "not a GPU architecture");
   EXPECT_HAS(flag_refusal({"-Xcompiler=-fsanitize=address"}), "-fsanitize=address");
   EXPECT_HAS(flag_refusal({"notes.txt"}), "notes.txt");
 }

@@ -57,7 +57,7 @@ void try_cooperative_launch(const std::vector<int>& devices) {
     void* arguments[] = {static_cast<void*>(&count)};
     CHECK(cudaLaunchCooperativeKernel(count_then_double, kBlocks, kThreads, arguments));
   });
-  std::puts("a grid met at a barrier on each GPU");
+  std::puts("a grid synchronized at a barrier on each GPU");
 }
 
 void try_peers(const std::vector<int>& devices) {
@@ -69,7 +69,7 @@ void try_peers(const std::vector<int>& devices) {
   } else {
     const bool all = static_cast<size_t>(links.tested) == pairs;
     std::printf("a transfer arrived over %d of %zu%s\n", links.tested, pairs,
-                all ? "" : "; the rest are not there, and copies go through the host");
+                all ? "" : "; the others have no peer access, so their copies go through the host");
   }
 }
 

@@ -14,6 +14,6 @@ int main(int argc, char** argv) {
     std::printf("error: two processes were started, and %d took part in a sum\n", processes);
     return 1;
   }
-  if (rank == 0) std::puts("two processes made a sum together");
+  if (rank == 0) std::puts("two processes computed a sum together");
   return 0;
 }

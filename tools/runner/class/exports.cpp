@@ -37,7 +37,7 @@ Progress lessons_begun() {
 Export read_export(const fs::path& path) {
   constexpr std::uintmax_t largest = 1 << 20;
   if (!fs::is_regular_file(path) || fs::file_size(path) > largest) {
-    throw Error("it is no progress file");
+    throw Error("it is not a progress file");
   }
   return decode_export(read_text(path));
 }
@@ -83,7 +83,7 @@ void require_replaceable(const fs::path& path) {
   try {
     if (fs::exists(path) && read_export(path).exported.empty()) throw Error("no export");
   } catch (const Error&) {
-    throw Error(path.string() + " is there already, and is no export. Choose another name.");
+    throw Error(path.string() + " already exists, and is not an export. Choose another name.");
   }
 }
 

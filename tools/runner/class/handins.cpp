@@ -156,7 +156,7 @@ class Collector {
 
   Place unpack(const Place& archive) {
     constexpr std::chrono::seconds patience{60};
-    if (!fs::is_regular_file(archive.path)) throw Error("it is no file");
+    if (!fs::is_regular_file(archive.path)) throw Error("it is not a file");
     if (is_named_like(archive.path, "(7z|rar)$")) {
       throw Error("only zip and tar archives are read. Unpack it into a folder of that name");
     }
@@ -181,7 +181,7 @@ class Collector {
 
   const Lesson* lesson_of(const Place& file) const {
     constexpr std::uintmax_t largest = 1 << 20;
-    if (!fs::is_regular_file(file.path)) throw Error("it is no file");
+    if (!fs::is_regular_file(file.path)) throw Error("it is not a file");
     if (fs::file_size(file.path) > largest) throw Error("it is too large to be a lesson");
     return recogniser_.lesson_of(file.path, file.label);
   }
@@ -202,7 +202,7 @@ class Collector {
       return;
     }
     for (const Place& file : files) {
-      note_failure(handin, file, Error("neither its text nor its name tells the lesson"));
+      note_failure(handin, file, Error("neither its text nor its name identifies the lesson"));
     }
   }
 

@@ -206,7 +206,8 @@ std::string notes_on(const Class& all) {
     }
   }
   if (!all.strays.empty()) {
-    lines += printable("  Passed over, as no student's work: " + join(all.strays, ", ")) + '\n';
+    lines +=
+        printable("  Ignored, since it is not a student's work: " + join(all.strays, ", ")) + '\n';
   }
   return lines.empty() ? "" : "\nNotes:\n" + lines;
 }

@@ -18,7 +18,7 @@ void require_fresh_name(const Lesson& lesson) {
   if (!std::regex_match(lesson.name, pattern) || lesson.name == subfolder_of(Kind::project) ||
       lesson.name == subfolder_of(Kind::hunt)) {
     throw Error(text("\"", lesson.name, "\" cannot be the name of a ", name_of(lesson.kind),
-                     ". Take small letters, digits and _, as in: manygpu new ",
+                     ". Use lowercase letters, digits and _, as in: manygpu new ",
                      may_have_number ? "30_" : "", "dot_product"));
   }
   for (const std::string& wish : {lesson.name, lesson.short_name()}) {
@@ -89,7 +89,7 @@ Status new_command(const Options& options) {
   }
   update_starter(lesson);
   std::cout << "\nThese are a small " << name_of(lesson.kind)
-            << " that works. Make it yours: begin with " << lesson.solution().string()
+            << " that works. To write your own, begin with " << lesson.solution().string()
             << ",\nand try it with: manygpu validate " << lesson.name << '\n';
   return Status::done;
 }

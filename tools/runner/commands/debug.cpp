@@ -27,7 +27,7 @@ std::optional<Run> failing_run(const Lesson& lesson, const Backend& backend,
 
 Status debug_command(const Options& options) {
   const Lesson lesson = as_written(current_lesson(options));
-  if (!options.bench.simulator) throw Error("debugging takes the simulator: give --simcc");
+  if (!options.bench.simulator) throw Error("debugging needs the simulator: give --simcc");
   if (const std::optional<std::string> lack = missing_for(lesson)) throw Error(*lack);
   Backend backend = *options.bench.simulator;
   backend.for_debugger = true;

@@ -55,7 +55,7 @@ Words unfolded(const Words& lines) {
           "steps.");
     } else if (depth == 0 && !contains(line, "<summary>Answer<")) {
       kept.emplace_back(
-          "*This copy of the course leaves out the code that stands here, since it gives away an "
+          "*This copy of the course leaves out the code at this point, since it gives away an "
           "exercise.*");
     }
     depth += count(opening) - count(closing);

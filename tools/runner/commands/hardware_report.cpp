@@ -61,7 +61,7 @@ Status check_predictions(const std::vector<hardware::Simulation>& simulations,
     std::cout << "Out of date: " << key << '\n';
     status = Status::not_passed;
   }
-  if (status != Status::done) std::cout << "To mend that: make predictions\n";
+  if (status != Status::done) std::cout << "To fix that: make predictions\n";
   return status;
 }
 
@@ -106,7 +106,7 @@ Status hardware_report_command(const Options& options) {
 }
 
 Status predictions_command(const Options& options) {
-  if (!options.bench.simulator) throw Error("predictions take the simulator: give --simcc");
+  if (!options.bench.simulator) throw Error("predictions need the simulator: give --simcc");
   const Backend& backend = *options.bench.simulator;
   for (const char* variable :
        {"MANYGPU_SIM", "MANYGPU_SIM_NODES", "MANYGPU_SKIP", "CUDA_VISIBLE_DEVICES",

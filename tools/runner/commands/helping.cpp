@@ -77,7 +77,7 @@ Status hint_command(const Options& options) {
     show_hint(lesson, *exercise);
   } else {
     std::cout << lesson.name
-              << " is finished. To read a hint even so: make hint L=" << lesson.short_name()
+              << " is finished. To read a hint anyway: make hint L=" << lesson.short_name()
               << " E=1\n";
   }
   return Status::done;

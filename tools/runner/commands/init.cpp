@@ -8,7 +8,7 @@ namespace {
 
 void require_new_or_empty(const fs::path& folder) {
   if (!fs::exists(fs::symlink_status(folder))) return;
-  if (!fs::is_directory(folder)) throw Error(folder.string() + " exists, and is no folder");
+  if (!fs::is_directory(folder)) throw Error(folder.string() + " exists, and is not a folder");
   if (!fs::is_empty(folder)) {
     throw Error(folder.string() +
                 " is not empty, and is left as it is. Name a new or empty folder");
@@ -54,7 +54,7 @@ Status init_command(const Options& options) {
   }
   if (starts_with(fs::weakly_canonical(fs::absolute(folder)).string(),
                   installation->course().string() + '/')) {
-    throw Error(folder.string() + " lies within the installed course. Name a folder of your own");
+    throw Error(folder.string() + " is inside the installed course. Name a folder of your own");
   }
   require_new_or_empty(folder);
 

@@ -1,5 +1,5 @@
 // For authors: makes the generated blocks of the lessons' pages afresh, from the sources and from
-// runs on the simulator. CONTRIBUTING.md describes the blocks.
+// runs on the simulator. docs/lesson-pages.md describes the blocks.
 #include <unistd.h>
 
 #include <cmath>
@@ -273,7 +273,7 @@ bool refresh(const Lesson& lesson, const Backend& backend, bool dry_run) {
 }  // namespace
 
 Status pages_command(const Options& options) {
-  if (!options.bench.simulator) throw Error("the pages take the simulator: give --simcc");
+  if (!options.bench.simulator) throw Error("the pages need the simulator: give --simcc");
   Status status = Status::done;
   for (const Lesson& lesson :
        options.lesson.empty() ? all_lessons() : std::vector{find_lesson(options.lesson)}) {

@@ -59,8 +59,12 @@ Status run_all_lessons(const Backend& backend, Words flags) {
     std::cout << "There is one GPU, so four ranks share it.\n";
   }
 
-  int passed = 0, skipped = 0, failed = 0;
+  int passed = 0, skipped = 0, failed = 0, in_cuda = 0;
   for (const Lesson& lesson : lessons) {
+    if (backend.kind == Backend::Kind::amd && !lesson.is_hip()) {
+      ++in_cuda;  // That is nearly every lesson, so they share one line.
+      continue;
+    }
     std::cout << std::left << std::setw(22) << lesson.name << ' ';
     if (const std::optional<std::string> reason = why_left_out(lesson, backend)) {
       std::cout << "skipped: " << *reason << '\n';
@@ -82,7 +86,10 @@ Status run_all_lessons(const Backend& backend, Words flags) {
     ++(exit.returned(0) ? passed : was_skipped ? skipped : failed);
     std::cout << trimmed(verdict) << '\n';
   }
-  std::cout << passed << " passed, " << skipped << " skipped, " << failed << " failed\n";
+  if (in_cuda > 0) {
+    std::cout << "The lessons in CUDA are skipped: they need BACKEND=sim or BACKEND=cuda.\n";
+  }
+  std::cout << passed << " passed, " << skipped + in_cuda << " skipped, " << failed << " failed\n";
   return failed == 0 ? Status::done : Status::not_passed;
 }
 
@@ -113,7 +120,7 @@ Status run_command(const Options& options) {
                        "itself, and make timeline draws one."));
   }
   if (!plain && backend.kind == Backend::Kind::amd) {
-    return refuse(text("make ", options.command, " runs a tool of NVIDIA's. For AMD's GPUs, ",
+    return refuse(text("make ", options.command, " runs an NVIDIA tool. For AMD GPUs, ",
                        "ROCm has rocprof and rocgdb."));
   }
   const Lesson lesson = named_lesson(options);
@@ -147,7 +154,7 @@ Status run_command(const Options& options) {
 // Succeeds if there is a page, whatever became of the run.
 Status timeline_command(const Options& options) {
   const Lesson lesson = named_lesson(options);
-  if (!options.bench.simulator) throw Error("a timeline takes the simulator: give --simcc");
+  if (!options.bench.simulator) throw Error("a timeline needs the simulator: give --simcc");
   const Backend& backend = *options.bench.simulator;
   if (const auto reason = why_left_out(lesson, backend)) {
     throw Error(text(lesson.name, " is left out: ", *reason));

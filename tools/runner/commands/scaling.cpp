@@ -94,7 +94,7 @@ Words footnotes_of(const Subject& subject, const std::vector<Series>& study) {
     notes.push_back(text("The times are those of the variant ", variant, '.'));
   }
   if (baseline != nullptr && baseline->gpus > 1) {
-    notes.push_back(text("Speed-up and efficiency are against ", counted(baseline->gpus, "GPU"),
+    notes.push_back(text("Speed-up and efficiency are relative to ", counted(baseline->gpus, "GPU"),
                          ", since there is no time for fewer."));
   }
   if (subject.lesson.kind == Kind::project) {
@@ -103,8 +103,8 @@ Words footnotes_of(const Subject& subject, const std::vector<Series>& study) {
   }
   if (!subject.machine.simulated && subject.machine.gpus == 1) {
     notes.emplace_back(
-        "One GPU can show no scaling, but only what it costs to divide the work. For modelled "
-        "scaling, add BACKEND=sim.");
+        "One GPU cannot show scaling, only the cost of dividing the work. For modelled scaling, "
+        "add BACKEND=sim.");
   }
   for (const Timing& timing : timings_in(study)) {
     for (const std::string& note : timing.notes) {

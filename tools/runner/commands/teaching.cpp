@@ -23,12 +23,12 @@ void require_students(const Options& options) {
   }
   // One student may have submitted a single file, or nothing.
   if (options.command == "grade" && !options.gradescope.empty() && fs::exists(from)) return;
-  if (!fs::is_directory(from)) throw Error(from.string() + " is no folder");
+  if (!fs::is_directory(from)) throw Error(from.string() + " is not a folder");
   if (entries_of(from).empty()) throw Error(from.string() + " is empty");
 }
 
 void require_writable(const fs::path& folder) {
-  if (!fs::is_directory(folder)) throw Error(folder.string() + " is no folder");
+  if (!fs::is_directory(folder)) throw Error(folder.string() + " is not a folder");
   if (access(folder.c_str(), W_OK) != 0) throw Error("cannot write in " + folder.string());
 }
 
@@ -40,7 +40,7 @@ void require_result_file(const fs::path& path, const char* format, const char* e
         text("the name of the ", format, " file must end in ", extension, ": ", path.string()));
   }
   require_writable(path.parent_path());
-  if (fs::exists(path) && !fs::is_regular_file(path)) throw Error(path.string() + " is no file");
+  if (fs::exists(path) && !fs::is_regular_file(path)) throw Error(path.string() + " is not a file");
 }
 
 // Namesakes may be two people, so they are told apart and never merged.

@@ -106,7 +106,7 @@ Status validate(const Lesson& lesson, const Bench& bench) {
 
 Status validate_command(const Options& options) {
   Bench bench = options.bench;
-  if (!bench.simulator) throw Error("validating takes the simulator: give --simcc");
+  if (!bench.simulator) throw Error("validating needs the simulator: give --simcc");
   bench.simulator->other_folder = validation_folder;
   bench.hardware.reset();
   bench.job.clear();
