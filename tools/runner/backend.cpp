@@ -151,7 +151,7 @@ Command Backend::compilation_of(const Lesson& lesson, const fs::path& source,
   if (kind == Kind::hardware) {
     // Kernels are fully optimized anyway. To optimize the host's code further would take longer
     // than all runs of the check.
-    append(words, {"-Xcompiler=-Og", "--threads=0", "-lineinfo"});
+    append(words, {"-Xcompiler=-Og,-pipe", "--threads=0", "-lineinfo"});
     append(words, architecture_flags(architectures));
   }
   if (for_debugger) words.emplace_back("-g");
@@ -165,6 +165,9 @@ Command Backend::compilation_of(const Lesson& lesson, const fs::path& source,
   Command command{words};
   // Unlike simcc, the others leave temporary files behind when a signal ends them.
   if (!simulated()) command.environment.push_back("TMPDIR=" + scratch(lesson).string());
+  // With huge pages, nvcc's passes take a few percent less time.
+  if (kind == Kind::hardware)
+    command.environment.emplace_back("GLIBC_TUNABLES=glibc.malloc.hugetlb=1");
   // Where it finds nvcc, hipcc may choose that.
   if (kind == Kind::amd) command.environment.emplace_back("HIP_PLATFORM=amd");
   return command;
