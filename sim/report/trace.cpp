@@ -1,4 +1,4 @@
-// Lays the journal out in lanes. docs/timeline.md describes the format.
+// Lays the journal out in lanes. docs/trace.md describes the format.
 #include "report/trace.hpp"
 
 #include <algorithm>
@@ -96,6 +96,16 @@ void add_figures(Json& args, const Activity& work) {
 double end_of_call(const Activity& activity, const Latencies& latencies) {
   if (activity.kind == Kind::host_wait) return activity.end;
   return activity.issued + latencies.to_issue(activity.nodes);
+}
+
+// How long a copy took to start. It depends on the route, as in CostModel::copy.
+double setup_of(const Activity& copy, const Latencies& latencies) {
+  const auto [from, to, bytes] = copy.copied;
+  const bool between_gpus = from != to && from != on_host && to != on_host;
+  const double setup = !between_gpus       ? latencies.copy
+                       : copy.through_host ? latencies.staged_copy
+                                           : latencies.peer_copy;
+  return std::clamp(copy.end - copy.start, 0.0, setup);
 }
 
 // Just after the last thing that is known, so that what was unfinished then has a length.
@@ -225,7 +235,7 @@ class Tracer {
   // copy engine has started.
   void add_transfers(const Activity& activity, TraceEvents::Slice slice) {
     const bool in_turn = activity.kind == Kind::copy;
-    if (in_turn) slice.start += latencies_.copy;
+    if (in_turn) slice.start += setup_of(activity, latencies_);
     if (activity.kind == Kind::kernel) slice.category = "remote_access";
     const double seconds = slice.end - slice.start;
     for (const Transfer& transfer : activity.transfers) {

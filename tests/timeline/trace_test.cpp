@@ -96,6 +96,16 @@ TEST(Trace, SendsAStagedCopyOverOneLinkAfterTheOther) {
   EXPECT_EQ(end_of(lanes.at("Links/GPU 0 → host").back()), start_of(down));
 }
 
+TEST(Trace, EndsADirectCopyOnItsLinkWithTheCopyItself) {
+  const Json& trace = trace_of("peer_copy");
+  expect_nesting(trace);
+  const auto lanes = slices_by_lane(trace);
+  const Json& on_link = lanes.at("Links/GPU 0 → GPU 1").at(0);
+  const Json& copy = lanes.at("GPU 1/default stream").back();
+  EXPECT_GT(start_of(on_link), start_of(copy));
+  EXPECT_EQ(end_of(on_link), end_of(copy));
+}
+
 TEST(Trace, HasAFlowFromEachCallToItsWork) {
   const Json& trace = trace_of("pipeline");
   std::map<std::pair<int, long long>, Json> slice_at;
