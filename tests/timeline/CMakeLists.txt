@@ -3,7 +3,8 @@ find_package(nlohmann_json 3 REQUIRED)
 
 manygpu_sim_program(timeline_scenes scenes.cu FLAGS -std=c++17 -Xcompiler -fopenmp "-I${PROJECT_SOURCE_DIR}")
 
-add_executable(timeline_test browser.cpp converter_test.cpp page_test.cpp scene.cpp trace_test.cpp)
+add_executable(timeline_test browser.cpp controls_test.cpp converter_test.cpp page_test.cpp scene.cpp
+                             trace_test.cpp)
 target_compile_features(timeline_test PRIVATE cxx_std_17)
 target_compile_options(timeline_test PRIVATE ${MANYGPU_WARNINGS} -O0)  # It mostly waits.
 target_compile_definitions(timeline_test PRIVATE SCENES="${CMAKE_BINARY_DIR}/bin/timeline_scenes"
@@ -20,7 +21,7 @@ if(MPI_CXX_FOUND)
   add_dependencies(timeline_test timeline_job_scenes)
 endif()
 
-# One test a suite, so that Chromium starts once.
+# One test per suite, so that Chromium starts once.
 foreach(suite Trace Converter Page Job)
   string(TOLOWER timeline.${suite} name)
   add_test(NAME ${name} COMMAND timeline_test --gtest_filter=${suite}.*)

@@ -74,11 +74,11 @@ void Browser::start(const Path& program) {
   if (error != 0) throw std::runtime_error("cannot start " + program.string());
 }
 
-void Browser::open(const Path& page) {
-  url_ = "file://" + page.string();
+void Browser::open(const Path& page, const std::string& hash) {
+  // If only the # part differed from the current address, nothing would be loaded.
+  url_ = "file://" + page.string() + "?" + std::to_string(last_id_);
   loaded_ = false;
-  complaints_.clear();
-  call("Page.navigate", {{"url", url_}});
+  call("Page.navigate", {{"url", url_ + hash}});
   while (!loaded_) receive();
 }
 

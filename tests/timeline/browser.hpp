@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "scene.hpp"
@@ -21,16 +22,17 @@ class Browser {
   Browser(const Browser&) = delete;
   Browser& operator=(const Browser&) = delete;
 
-  // Returns once the page has loaded.
-  void open(const Path& page);
+  // Returns once the page has loaded. A `hash` begins with its #.
+  void open(const Path& page, const std::string& hash = "");
 
   // Lets the page draw first. A promise is awaited.
   Json evaluate(const std::string& expression);
 
   Json call(const std::string& method, const Json& parameters = Json::object());
 
-  // Since `open`: console messages, uncaught exceptions, and requests but for the page itself.
-  const std::vector<Json>& complaints() const { return complaints_; }
+  // Since the last call: console messages, uncaught exceptions, and requests for anything but the
+  // page.
+  std::vector<Json> take_complaints() { return std::exchange(complaints_, {}); }
 
  private:
   void start(const Path& program);

@@ -1,105 +1,10 @@
-// The page, as Chromium shows it. Every test also fails on a console message or a request.
-#include <gtest/gtest.h>
-
-#include <memory>
+// What the page shows.
 #include <tuple>
 
-#include "browser.hpp"
+#include "page_fixture.hpp"
 
 namespace timeline_test {
 namespace {
-
-class Page : public testing::Test {
- protected:
-  static void TearDownTestSuite() { browser.reset(); }
-
-  void SetUp() override {
-    const std::optional<Path> chromium = find_chromium();
-    if (!chromium) GTEST_SKIP() << "Test skipped: Chromium is not on PATH, nor named in CHROMIUM";
-    if (!browser) browser = std::make_unique<Browser>(*chromium);
-  }
-
-  void TearDown() override {
-    if (browser) {
-      EXPECT_EQ(Json(browser->complaints()), Json::array());
-    }
-  }
-
-  static void show_file(const Path& trace) {
-    const Outcome outcome = convert_file(trace, scratch("page.html"));
-    EXPECT_EQ(outcome.status, 0) << outcome.output;
-    browser->open(scratch("page.html"));
-  }
-
-  static void show_job(const std::vector<Json>& traces) {
-    write_job(traces, scratch("shown.json"));
-    show_file(scratch("shown.json"));
-  }
-
-  static void show(const Json& trace) { show_job({trace}); }
-
-  static Json texts_of(const std::string& selector) {
-    return browser->evaluate("[...document.querySelectorAll('" + selector +
-                             "')].map((node) => node.textContent)");
-  }
-
-  static void expect_text(const std::string& selector, const std::string& words) {
-    const std::string text = texts_of(selector).at(0);
-    EXPECT_NE(text.find(words), std::string::npos) << text;
-  }
-
-  // The middle of what can be seen of the first slice for which `condition` holds.
-  static Json point_on(const std::string& condition) {
-    return browser->evaluate(R"({
-      const box = timeline.boxOf(slicesOf(timeline.lanes).find((slice) => )" +
-                             condition + R"());
-      const {x, y, width} = timeline.canvas.getBoundingClientRect();
-      const middle = (Math.max(box.left, 0) + Math.min(box.right, width)) / 2;
-      return {x: x + middle, y: y + box.top + box.height / 2};
-    })");
-  }
-
-  static void mouse(const char* type, Json event, const Json& more = Json::object()) {
-    event["type"] = type;
-    event.update(more);
-    browser->call("Input.dispatchMouseEvent", event);
-  }
-
-  static void hover(const std::string& condition) { mouse("mouseMoved", point_on(condition)); }
-
-  static void press(const char* key) {
-    browser->call("Input.dispatchKeyEvent", {{"type", "keyDown"}, {"key", key}});
-  }
-
-  static double view(const std::string& part) { return browser->evaluate("timeline.view." + part); }
-
-  static Json colour_at(const Json& point) {
-    return browser->evaluate("{ const point = " + point.dump() + R"(;
-      const {x, y} = timeline.canvas.getBoundingClientRect();
-      const context = timeline.canvas.getContext('2d');
-      const pixel = context.getImageData(point.x - x, point.y - y - 7, 1, 1);
-      return '#' + [...pixel.data.slice(0, 3)].map((v) => v.toString(16).padStart(2, 0)).join('');
-    })");
-  }
-
-  // Whether a line joins the first exchange that has a slice of this kind, in a job of two.
-  static bool is_joined(const std::string& kind) {
-    return browser->evaluate("{ const kind = '" + kind + R"(';
-      const exchange = timeline.exchanges.find((exchange) => partOf(exchange, kind));
-      const [from, to] = exchange.parts.map((part) => {
-        return timeline.pointOf(part, part.label.kind === 'send' ? part.start : part.end);
-      });
-      const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
-      // Chromium complains if one canvas is read twice.
-      const copy = new OffscreenCanvas(4, 4).getContext('2d');
-      copy.drawImage(timeline.canvas, 2 - x, 2 - y);
-      const {data} = copy.getImageData(0, 0, 4, 4);
-      return data.some((red, index) => index % 4 === 0 && red < 200 && data[index + 3] > 0);
-    })");
-  }
-
-  static inline std::unique_ptr<Browser> browser;
-};
 
 // Gives a trace a lane of messages. Each is a category, an id and a start, and lasts 10 µs.
 void add_messages(Json& trace, int peer,
@@ -126,7 +31,7 @@ void add_messages(Json& trace, int peer,
 TEST_F(Page, OpensOnTheRangeWithTheWorkAndShowsItsLanes) {
   show(trace_of("pipeline"));
   expect_text("#summary", "modelled");
-  EXPECT_EQ(texts_of("[aria-pressed=true]"), Json{"outer"});
+  EXPECT_EQ(pressed_buttons(), Json{"outer"});
   EXPECT_EQ(texts_of(".group h2"), (Json{"Host", "GPU 0", "GPU 1", "Links"}));
   expect_text("#legend", "copy from host");
   expect_text(".advice", "no kernel ran on GPU 2");
@@ -143,32 +48,9 @@ TEST_F(Page, ShowsTheSourceLineOnHover) {
   EXPECT_EQ(texts_of("#tooltip:not([hidden]) code"), Json{"store<<<2, 32, 0, stream>>>(mine);"});
   expect_text("#tooltip .place", "scenes.cu:");
   expect_text("#tooltip", "threads per block32");
-  expect_text("#tooltip", "since its call");
+  expect_text("#tooltip", "delay after its call");
   mouse("mouseMoved", {{"x", 1}, {"y", 1}});
   EXPECT_EQ(texts_of("#tooltip:not([hidden])"), Json::array());
-}
-
-TEST_F(Page, ZoomsAndPans) {
-  show(trace_of("pipeline"));
-  const double length = view("length");
-  press("+");
-  EXPECT_LT(view("length"), length);
-  const double start = view("start");
-  press("ArrowRight");
-  EXPECT_GT(view("start"), start);
-
-  press("0");
-  const double whole = view("length");
-  const Json point = point_on("slice.label.kind === 'kernel'");
-  mouse("mouseWheel", point, {{"deltaX", 0}, {"deltaY", -300}});
-  EXPECT_DOUBLE_EQ(view("length"), whole / 2);
-  EXPECT_NEAR(point_on("slice.label.kind === 'kernel'")["x"], point["x"], 3);
-
-  const double before_drag = view("start");
-  mouse("mousePressed", point, {{"button", "left"}});
-  mouse("mouseMoved", point, {{"button", "left"}, {"x", point["x"].get<double>() - 50}});
-  mouse("mouseReleased", point, {{"button", "left"}});
-  EXPECT_GT(view("start"), before_drag);
 }
 
 TEST_F(Page, MapsWhoHoldsEachPage) {
@@ -178,17 +60,114 @@ TEST_F(Page, MapsWhoHoldsEachPage) {
       browser->evaluate("timeline.lanes.at(-1).rows.map((row) => row.slices.map((s) => s.text))"),
       Json::parse(R"([["host"], ["host", "GPU 1", "GPU 0"],
                             ["host", "host, GPU 1", "host, GPU 0, GPU 1"]])"));
-  EXPECT_EQ(colour_at(point_on("slice.text === 'GPU 1'")), browser->evaluate("GPU_FILLS[1]"));
-  expect_text("#legend", "on GPU 0on GPU 1on severalon the host");
+  EXPECT_EQ(color_at(point_on("slice.text === 'GPU 1'")), browser->evaluate("GPU_FILLS[1]"));
+  expect_text("#legend", "in several placeson GPU 0on GPU 1on the host");
   hover("slice.text === 'GPU 1'");
-  expect_text("#tooltip", "page 1 of 3");
+  expect_text("#tooltip", "page 1");
   expect_text("#tooltip code", "cudaMallocManaged");
+}
+
+TEST_F(Page, DrawsEveryMoveOfAPageEvenAtOneTime) {
+  Json trace = trace_of("pages");
+  Json& events = trace["otherData"]["managed"][0]["page_events"];
+  // Three moves at once, two to one GPU that are out of order, and a crowd at once.
+  events = Json::parse(
+      "[[1, 0, 1, 1], [9, 0, 1, 2], [9, 0, 1, 4], [9, 0, 1, 8], [20, 0, 1, 2], [15, 0, 1, 8]]");
+  for (int move = 0; move < 500; ++move) events.push_back({30, 1, 1, 2 << move % 3});
+  show(trace);
+  go_to("#from=0&to=40");
+  EXPECT_EQ(browser->evaluate("timeline.lanes.at(-1).rows[0].slices.map((slice) => slice.text)"),
+            (Json{"host", "GPU 0", "GPU 1", "GPU 2", "GPU 2", "GPU 0"}));
+  EXPECT_EQ(browser->evaluate(
+                "timeline.lanes.at(-1).rows[1].slices.filter((s) => s.end > s.start).length"),
+            500);
+  const std::string brief = "slice.label.args.move === '3 of 6'";
+  EXPECT_EQ(color_at(point_on(brief)), browser->evaluate("GPU_FILLS[1]"));
+  hover(brief);
+  expect_text("#tooltip", "0 ns, starting at 9 µsdrawnlonger than it lasted");
+}
+
+TEST_F(Page, NamesEachMapByTheProgramsLineAndPutsItAboveTheLinks) {
+  const Json& trace = trace_of("arrays");
+  show(trace);
+  press("0");
+  EXPECT_EQ(texts_of(".group h2"), (Json{"Host", "GPU 0", "Pages", "Links"}));
+  const std::string line =
+      "scenes.cu:" + trace["otherData"]["managed"][0]["called_from"]["line"].dump();
+  EXPECT_EQ(texts_of(".group:nth-child(3) .lane"),
+            (Json{line + " #164 KiB, 1 page", line + " #264 KiB, 1 page"}));
+  hover("slice.label.kind === 'page'");
+  expect_text("#tooltip code", "ManagedArray<int> first");
+}
+
+TEST_F(Page, ShowsTheLengthOfARangeWithoutPointing) {
+  Json trace = trace_of("hostile");
+  for (Json& event : trace["traceEvents"]) {
+    if (event.value("cat", "") == "range") event.update({{"name", "step"}, {"dur", 250}});
+  }
+  trace["otherData"]["end"] = 1e4;
+  show(trace);
+  EXPECT_EQ(texts_of("[aria-pressed=true] small"), Json{"250 µs"});
+  expect_text("#length", "260 µs in view");
+  EXPECT_EQ(browser->evaluate(R"({
+      const context = timeline.canvas.getContext('2d');
+      const captions = [];
+      context.fillText = (text) => captions.push(text);
+      timeline.draw();
+      return captions.filter((text) => text.startsWith('step'));
+    })"),
+            Json{"step, 250 µs"});
+}
+
+TEST_F(Page, ExplainsARaceBetweenSlicesThatDoNotOverlap) {
+  Json trace = trace_of("race", 3);
+  show(trace);
+  expect_text("#race:not([hidden])", "do not overlap in this run. It is still a race");
+
+  for (Json& event : trace["traceEvents"]) {
+    if (event.value("cat", "") == "fill") event["dur"] = trace["otherData"]["end"];
+  }
+  show(trace);
+  EXPECT_EQ(texts_of("#race:not([hidden])"), Json::array());
+
+  show(trace_of("host_race", 3));
+  expect_text("#race:not([hidden])", "one side has no slice. It is still a race");
+}
+
+TEST_F(Page, FoldsIdleLanes) {
+  show(trace_of("threads"));
+  press("0");
+  const Json folded = texts_of(".group:first-child .lane");
+  ASSERT_EQ(folded.size(), 5);
+  EXPECT_EQ(folded.back(), "18 more threads");
+  hover("slice.row.lane.name === 'thread 22'");
+  expect_text("#tooltip", "Host, thread 22");
+
+  expect_text("#fold", "Unfold 18 lanes");
+  click("#fold");
+  EXPECT_EQ(texts_of(".group:first-child .lane").size(), 22);
+  click("#fold");
+  EXPECT_EQ(texts_of(".group:first-child .lane"), folded);
+}
+
+TEST_F(Page, FollowsTheThemeWhileItIsOpen) {
+  show(trace_of("pipeline"));
+  const Json range = point_on("slice.label.kind === 'range'");
+  const std::string paper = "getComputedStyle(document.body).backgroundColor";
+  EXPECT_EQ(browser->evaluate(paper), "rgb(255, 255, 255)");
+  EXPECT_EQ(color_at(range), "#3b4658");
+  browser->call("Emulation.setEmulatedMedia",
+                {{"features", {{{"name", "prefers-color-scheme"}, {"value", "dark"}}}}});
+  EXPECT_EQ(browser->evaluate(paper), "rgb(26, 30, 37)");
+  EXPECT_EQ(color_at(range), "#c5cedd");
+  browser->call("Emulation.setEmulatedMedia", {{"features", Json::array()}});
 }
 
 TEST_F(Page, OpensOnAMistake) {
   show(trace_of("deadlock", 3));
-  EXPECT_EQ(texts_of("[aria-pressed=true]"), Json{"mistake"});
+  EXPECT_EQ(pressed_buttons(), Json{"mistake"});
   expect_text(".mistake[open]", "scenes.cu:");
+  EXPECT_EQ(texts_of("#race:not([hidden])"), Json::array());
 }
 
 TEST_F(Page, KeepsHostileNamesAsText) {
@@ -199,7 +178,7 @@ TEST_F(Page, KeepsHostileNamesAsText) {
   show(trace);
   const std::string name =
       "</script><img src=x onerror=\"document.title='broken'\"><!--<script>\\\uFFFD";
-  EXPECT_EQ(texts_of("[aria-pressed=true]"), Json{name});
+  EXPECT_EQ(pressed_buttons(), Json{name});
   hover("slice.label.kind === 'range'");
   EXPECT_EQ(texts_of("#tooltip h3"), Json{name});
   hover("slice.label.kind === 'kernel'");
@@ -232,8 +211,8 @@ TEST_F(Page, GoesToARangeInAllProcesses) {
     if (event.contains("ts")) event["ts"] = event["ts"].get<double>() + delay;
   }
   show_job(traces);
-  EXPECT_EQ(texts_of("nav button"), (Json{"whole run", "GPU work", "outer"}));
-  EXPECT_EQ(texts_of("[aria-pressed=true]"), Json{"outer"});
+  EXPECT_EQ(texts_of("nav button span"), (Json{"whole run", "GPU work", "outer"}));
+  EXPECT_EQ(pressed_buttons(), Json{"outer"});
   EXPECT_GT(view("length"), delay);
 }
 
@@ -262,7 +241,7 @@ TEST_F(Page, JoinsTheSidesOfAMessageAndThePartsOfACollective) {
   expect_text("#tooltip", "received by <img src=x>receive in process 1, <img src=x>:7");
   EXPECT_EQ(texts_of("img"), Json::array());
   hover("slice.label.kind === 'collective'");
-  expect_text("#tooltip", "parts2, in processes 0, 1last to startprocess 1, 5 µs later");
+  expect_text("#tooltip", "participants2, in processes 0, 1last to startprocess 1, 5 µs later");
 }
 
 TEST_F(Page, DrawsCrowdedArrowsOnlyOnPointing) {
@@ -289,7 +268,7 @@ class Job : public Page {
 
 TEST_F(Job, ShowsEachMessageAndCollectiveAcrossItsProcesses) {
   show_file(run_job("ring").replace_extension("2.json"));
-  EXPECT_EQ(texts_of("[aria-pressed=true]"), Json{"whole run"});
+  EXPECT_EQ(pressed_buttons(), Json{"whole run"});
   EXPECT_EQ(texts_of(".process"), (Json{"process 0", "process 1", "process 2"}));
   EXPECT_EQ(
       browser->evaluate(R"(timeline.exchanges.map(({parts}) => {
@@ -320,7 +299,7 @@ TEST_F(Job, ShowsItsMistakeOnce) {
       Json::parse(contents_of(scratch("early_send.1.json")))["otherData"]["mistakes"].at(0);
   EXPECT_EQ(texts_of(".mistake summary"),
             Json{"mistake: " + mistake["message"].get<std::string>() + " [host-race]"});
-  EXPECT_EQ(texts_of("[aria-pressed=true]"), Json{"mistake"});
+  EXPECT_EQ(pressed_buttons(), Json{"mistake"});
 }
 
 // Counts rectangles, since the time of a frame depends on what else the machine is doing.

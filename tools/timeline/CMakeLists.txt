@@ -14,8 +14,9 @@ endfunction()
 
 read_page_files(page page.html)
 read_page_files(style page.css)
-read_page_files(script words.js palette.js lanes.js messages.js page_map.js bookmarks.js view.js
-                       chart.js rulers.js tooltip.js controls.js frame.js main.js)
+read_page_files(script words.js palette.js theme.js lanes.js messages.js page_map.js bookmarks.js
+                       view.js layout.js chart.js rulers.js details.js selection.js controls.js
+                       address.js frame.js main.js)
 string(CONFIGURE "${page}" page @ONLY)
 configure_file(page_template.hpp.in page_template.hpp @ONLY)
 

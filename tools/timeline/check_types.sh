@@ -9,4 +9,4 @@ if ! command -v tsc >/dev/null; then
   exit 1
 fi
 tsc --noEmit --allowJs --checkJs --strict --noImplicitReturns --noUnusedParameters --skipLibCheck \
-  --target es2022 --lib es2022,dom --typeRoots . ./*.js ./*.d.ts
+  --target es2022 --lib es2022,dom,dom.iterable --typeRoots . ./*.js ./*.d.ts

@@ -14,8 +14,8 @@ namespace {
 constexpr int bad_input = 2;
 
 constexpr char usage[] = R"(usage: manygpu-timeline TRACE.json OUT.html
-Turns a trace of the ManyGPU simulator into one HTML page that needs no network.
-Given the trace of any process of a job, it draws them all: run.json, run.1.json, and so on.
+Turns a trace from the ManyGPU simulator into one HTML page that works offline.
+Given the trace of any process of a job (run.json, run.1.json, ...), it draws all the processes.
 example: MANYGPU_SIM=trace=run.json ./program && manygpu-timeline run.json run.html
 )";
 

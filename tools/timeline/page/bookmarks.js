@@ -6,6 +6,7 @@
  * @typedef {object} Bookmark
  * @property {string} name
  * @property {Span} span
+ * @property {number} [length] Of a range. Its span also covers the work that it issued.
  * @property {number} interest The page opens on the highest.
  */
 
@@ -45,7 +46,8 @@ function rangeBookmarks(lanes, calls) {
     const computes = work.some((slice) => slice.label.kind === 'kernel');
     const span = spanOfAll([...ranges, ...work]);
     const {name} = ranges[0].label;
-    return {name, span, interest: computes ? INTEREST.range + work.length : 0};
+    const length = Math.max(...ranges.map(({start, end}) => end - start));
+    return {name, span, length, interest: computes ? INTEREST.range + work.length : 0};
   });
 }
 
@@ -66,7 +68,7 @@ function bookmarksOf(whole, lanes) {
   }
   bookmarks.push(...rangeBookmarks(lanes, calls));
 
-  const blamed = slices.filter((slice) => slice.label.args.mistake);
+  const blamed = slices.filter(isBlamed);
   if (blamed.length > 0) {
     bookmarks.push({name: 'mistake', span: spanOfAll(blamed), interest: INTEREST.mistake});
   }

@@ -2,62 +2,85 @@
 // Draws the lanes. The canvas covers only what is on the screen, and their names scroll beside it.
 'use strict';
 
-const LANE_PADDING = 2;
-const NOTED_LANE_HEIGHT = 38;
-const PROCESS_HEADING_HEIGHT = 20;
 const NARROWEST_CAPTION = 24;
 const LOWEST_CAPTION = 12;
 const FEWEST_LETTERS = 5;
 
-/** Pixels by which the pointer may miss a thin slice. */
-const POINTER_SLACK = 3;
-
-class Chart {
+/** Sends `select` when the selection changes, and `change` when anything that is shown does. */
+class Chart extends EventTarget {
   /** @type {Slice | undefined} */
   hovered;
 
-  /** @type {Set<Lane>} */
-  #shown = new Set();
-
-  /** @type {Row[]} Of the lanes that are shown. */
-  #rows = [];
-
-  /** @type {{top: number, height: number}[]} Where each process and each group begins. */
-  #rules = [];
+  /** @type {Slice | undefined} */
+  selected;
 
   /**
-   * @param {Lane[]} lanes
+   * @param {Layout} layout
    * @param {Exchange[]} exchanges
    * @param {View} view
    */
-  constructor(lanes, exchanges, view) {
-    this.lanes = lanes;
+  constructor(layout, exchanges, view) {
+    super();
+    this.layout = layout;
+    this.lanes = layout.lanes;
     this.exchanges = exchanges;
     this.view = view;
     this.canvas = byId('chart');
     this.scroller = byId('scroller');
+    this.scroller.addEventListener('scroll', () => this.#changed());
+    view.addEventListener('change', () => {
+      if (view.fitted && view.fitted !== this.selected) layout.hideIdleLanes();
+      this.#changed();
+    });
   }
 
-  /** Lanes appear as their work comes into view. They go only here, so that zooming is steady. */
-  hideIdleLanes() {
-    this.#shown.clear();
+  /** @param {Slice | undefined} slice */
+  select(slice) {
+    if (slice === this.selected) return;
+    this.selected = slice;
+    this.dispatchEvent(new Event('select'));
+    this.#changed();
+    if (slice) this.scrollTo(slice.row);
+  }
+
+  /**
+   * Scrolls as little as it can. Unlike `scrollIntoView`, it never scrolls a page around this one.
+   * @param {Row} row
+   */
+  scrollTo(row) {
+    this.draw();  // The lanes, or the room for them, may just have changed.
+    const {scrollTop, clientHeight} = this.scroller;
+    const least = row.top + row.height + LANE_PADDING - clientHeight;
+    this.scroller.scrollTop = Math.min(Math.max(scrollTop, least), row.top);
+  }
+
+  toggleFolding() {
+    this.layout.unfolded = !this.layout.unfolded;
+    this.layout.hideIdleLanes();
+    this.#changed();
+  }
+
+  #changed() {
+    this.dispatchEvent(new Event('change'));
   }
 
   /**
    * @param {number} x From the canvas's corner.
    * @param {number} y
+   * @param {number} slack Pixels by which `x` may miss the slice.
+   * @returns {Slice | undefined}
    */
-  sliceAt(x, y) {
+  sliceAt(x, y, slack) {
     const depth = y + this.scroller.scrollTop;
-    const row = this.#rows.find(({top, height, gap}) => top <= depth && depth < top + height + gap);
-    if (!row) return undefined;
     const timePerPixel = this.view.length / this.canvas.clientWidth;
     const time = this.view.start + x * timePerPixel;
-    const next = firstEndingAfter(row.slices, time);
-    const miss = (/** @type {Span} */ {start, end}) => Math.max(start - time, time - end, 0);
-    const [nearest] = row.slices.slice(Math.max(next - 1, 0), next + 1)
-                          .sort((a, b) => miss(a) - miss(b));
-    return nearest && miss(nearest) <= POINTER_SLACK * timePerPixel ? nearest : undefined;
+    // The rows of folded threads lie on top of each other, and the last is the one that is seen.
+    return this.layout.rows
+        .filter(({top, height, gap}) => top <= depth && depth < top + height + gap)
+        .reverse()
+        .flatMap((row) => slicesAround(row, time))
+        .filter((slice) => distanceTo(slice, time) <= slack * timePerPixel)
+        .sort((a, b) => distanceTo(a, time) - distanceTo(b, time))[0];
   }
 
   /**
@@ -75,7 +98,7 @@ class Chart {
   }
 
   draw() {
-    this.#showBusyLanes();
+    this.layout.update(this.view, this.selected);
     // The canvas must not prop the scroller open when the window shrinks.
     this.canvas.style.height = '0';
     const {clientHeight: height, scrollTop} = this.scroller;
@@ -83,12 +106,14 @@ class Chart {
     const width = this.canvas.clientWidth;
     const context = freshContext(this.canvas);
 
-    context.fillStyle = COLOURS.grid;
+    context.fillStyle = themeColor('grid');
     for (const {x} of ticksOf(this.view, width)) context.fillRect(x, 0, 1, height);
-    context.fillStyle = COLOURS.rule;
-    for (const rule of this.#rules) context.fillRect(0, rule.top - scrollTop, width, rule.height);
+    context.fillStyle = themeColor('rule');
+    for (const rule of this.layout.rules) {
+      context.fillRect(0, rule.top - scrollTop, width, rule.height);
+    }
 
-    for (const row of this.#rows) {
+    for (const row of this.layout.rows) {
       const top = row.top - scrollTop;
       if (top + row.height < 0 || top > height) continue;
       forEachVisible(row.slices, this.view, width, (slice, left, right) => {
@@ -96,7 +121,9 @@ class Chart {
       });
     }
     this.#drawExchanges(context, width);
-    if (this.hovered) this.#drawFocus(context, this.hovered);
+    for (const slice of [this.selected, this.hovered]) {
+      if (slice) this.#drawFocus(context, slice);
+    }
   }
 
   /**
@@ -119,9 +146,11 @@ class Chart {
     const crowded = inView.length * ROOM_PER_EXCHANGE > width;
     byId('legend').classList.toggle('crowded', crowded);
     if (crowded) return;
-    context.strokeStyle = context.fillStyle = COLOURS.exchange;
+    context.strokeStyle = context.fillStyle = themeColor('ink');
     context.lineWidth = 1;
+    context.globalAlpha = 0.5;
     for (const exchange of inView) drawExchange(context, exchange, this.pointOf);
+    context.globalAlpha = 1;
   }
 
   /**
@@ -131,9 +160,9 @@ class Chart {
    */
   #drawFocus(context, slice) {
     const partners = [slice.call, slice.work];
-    const ends = partners.map((end) => (end && this.#rows.includes(end.row) ? end : slice));
+    const ends = partners.map((end) => (end && this.layout.rows.includes(end.row) ? end : slice));
     const [from, to] = ends.map((end) => this.boxOf(end));
-    context.strokeStyle = context.fillStyle = COLOURS.ink;
+    context.strokeStyle = context.fillStyle = themeColor('ink');
     context.lineWidth = 1.5;
     const parts = slice.exchange?.parts.map((part) => this.boxOf(part)) ?? [];
     for (const {x, y, width, height} of [from, to, ...parts]) {
@@ -149,71 +178,6 @@ class Chart {
     context.stroke();
     context.fill(new Path2D(`M${to.x} ${to.top} l-4 -7 h8 z`));
   }
-
-  /**
-   * The host and each GPU keep a lane in any case: that they are idle is worth seeing. The lanes of
-   * messages all stay, since an arrow may cross the view on its way to one.
-   */
-  #showBusyLanes() {
-    const before = this.#shown.size;
-    for (const lane of this.lanes) {
-      if (lane.group === 'Messages' || isBusy(lane, this.view)) this.#shown.add(lane);
-    }
-    const groups = new Set([...this.#shown].map(groupOf));
-    for (const lane of this.lanes) {
-      if (groups.has(groupOf(lane)) || !/^(Host|GPU)/.test(lane.group)) continue;
-      this.#shown.add(lane);
-      groups.add(groupOf(lane));
-    }
-    if (this.#shown.size > before) this.#layOut(this.lanes.filter((lane) => this.#shown.has(lane)));
-  }
-
-  /**
-   * Writes the names of the lanes, and gives each row its place.
-   * @param {Lane[]} lanes
-   */
-  #layOut(lanes) {
-    const names = byId('names');
-    names.replaceChildren();
-    this.#rows = lanes.flatMap((lane) => lane.rows);
-    this.#rules = [];
-    let top = 0;
-    let group = names;
-    lanes.forEach((lane, index) => {
-      const above = lanes[index - 1];
-      if (lane.process !== above?.process) {
-        const heading = element('h2', 'process', processesText([lane.process]));
-        heading.style.height = `${PROCESS_HEADING_HEIGHT}px`;
-        names.append(heading);
-        this.#rules.push({top, height: PROCESS_HEADING_HEIGHT});
-        top += PROCESS_HEADING_HEIGHT;
-      }
-      if (!above || groupOf(lane) !== groupOf(above)) {
-        group = element('div', '');
-        names.append(element('section', 'group', element('h2', '', lane.group), group));
-        this.#rules.push({top: top++, height: 1});
-      }
-      let height = LANE_PADDING;
-      for (const row of lane.rows) {
-        row.top = top + height;
-        height += row.height + row.gap;
-      }
-      height = Math.max(height + LANE_PADDING, lane.note ? NOTED_LANE_HEIGHT : 0);
-      top += height;
-
-      const name = element('div', 'lane', lane.name, element('small', '', lane.note));
-      name.style.height = `${height}px`;
-      group.append(name);
-    });
-  }
-}
-
-/**
- * Tells apart the groups that have one name in several processes.
- * @param {Lane} lane
- */
-function groupOf({process, group}) {
-  return `${process} ${group}`;
 }
 
 /**
@@ -221,20 +185,34 @@ function groupOf({process, group}) {
  * @param {Slice} slice
  * @param {{x: number, y: number, width: number, height: number}} box
  */
-function drawSlice(context, {text, label, paint}, {x, y, width, height}) {
+function drawSlice(context, slice, {x, y, width, height}) {
+  const {label} = slice;
+  const paint = inTheme(slice.paint);
   const seam = width > 3 ? 1 : 0;
   context.fillStyle = paint.fill;
   context.globalAlpha = label.args.unfinished ? 0.6 : 1;
   context.fillRect(x, y, width - seam, height - (height > 8 && label.kind === 'page' ? 1 : 0));
   context.globalAlpha = 1;
-  if (label.args.mistake) {
-    context.strokeStyle = COLOURS.alarm;
+  if (isBlamed(slice)) {
+    context.strokeStyle = themeColor('alarm');
     context.lineWidth = 3;
     context.strokeRect(x, y, width, height);
   }
   if (width < NARROWEST_CAPTION || height < LOWEST_CAPTION) return;
   context.fillStyle = paint.ink;
-  context.fillText(shortened(context, text, width - 7), x + 4, y + height / 2 + 0.5);
+  context.fillText(fittingCaption(context, slice, width - 7), x + 4, y + height / 2 + 0.5);
+}
+
+/**
+ * A figure is written whole or not at all, because a part of a number would mislead.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Slice} slice
+ * @param {number} room Pixels.
+ */
+function fittingCaption(context, {text, figure}, room) {
+  const ending = figure ? `, ${figure}` : '';
+  const beginning = shortened(context, text, room - context.measureText(ending).width);
+  return beginning ? beginning + ending : shortened(context, text, room);
 }
 
 /**

@@ -1,11 +1,23 @@
 // @ts-check
-// Says all that is known of the slice under the pointer.
+// Says all that is known of a slice: in a tooltip under the mouse, and in a panel once selected.
 'use strict';
 
 const TOOLTIP_OFFSET = 14;
 
 /** A place and a peer have lines of their own. */
 const SPECIAL_KEYS = ['file', 'line', 'called_from', 'peer'];
+
+/** For the keys of `args` that would not be clear with only their underscores removed. */
+const TERMS = new Map([
+  ['gpu', 'GPU'],
+  ['faults', 'page faults'],
+  ['migrations', 'page migrations'],
+  ['nodes', 'graph nodes'],
+  ['in_graph', 'part of a graph'],
+  ['cooperative', 'cooperative launch'],
+  ['pageable', 'pageable host memory'],
+  ['through_host', 'staged through the host'],
+]);
 
 /**
  * @param {string} key
@@ -29,7 +41,7 @@ function exchangeFacts({start, label: {kind, args}, exchange, process}) {
   const parts = exchange?.parts ?? [];
   const processes = [...new Set(parts.flatMap((part) => part.process ?? []))];
   const among = processes.length > 0 ? `, in ${processesText(processes)}` : '';
-  const facts = [['parts', parts.length + among]];
+  const facts = [['participants', parts.length + among]];
   const last = parts.find((part) => parts.every((other) => other.start <= part.start));
   if (last && last.start > start + TIME_SLACK) {
     facts.push(['last to start', `${ownerText(last)}${timeText(last.start - start)} later`]);
@@ -37,24 +49,32 @@ function exchangeFacts({start, label: {kind, args}, exchange, process}) {
   return facts;
 }
 
-/** @param {Slice} slice */
+/** @param {{process?: number}} owner */
 function ownerText({process}) {
   return process === undefined ? '' : `${processesText([process])}, `;
 }
 
 /** @param {Slice} slice */
 function factsOf(slice) {
-  const {start, end, label, call} = slice;
-  const facts = [['modelled time', `${timeText(end - start)}, from ${timeText(start)}`]];
-  if (call) facts.push(['since its call', timeText(Math.max(start - call.start, 0))]);
+  const {label, call, row: {lane}} = slice;
+  const {start, end} = slice.exact ?? slice;
+  const facts = [
+    ['lane', `${ownerText(lane)}${lane.group}, ${lane.name}`],
+    ['modelled time', `${timeText(end - start)}, starting at ${timeText(start)}`],
+  ];
+  if (end - start < SIMULTANEOUS && slice.exact) {
+    facts.push(['drawn', 'longer than it lasted, so that each move can be seen']);
+  }
+  if (call) facts.push(['delay after its call', timeText(Math.max(start - call.start, 0))]);
   if (slice.exchange) facts.push(...exchangeFacts(slice));
   for (const [key, value] of Object.entries(label.args)) {
-    if (!SPECIAL_KEYS.includes(key)) facts.push([key.replaceAll('_', ' '), valueText(key, value)]);
+    if (SPECIAL_KEYS.includes(key)) continue;
+    facts.push([TERMS.get(key) ?? key.replaceAll('_', ' '), valueText(key, value)]);
   }
   const {bytes} = label.args;
   // A message's time includes the wait for the other side.
   if (typeof bytes === 'number' && end > start && !isMessage(label)) {
-    facts.push(['rate', scaled(bytes / (end - start), 1000, ['MB/s', 'GB/s', 'TB/s'])]);
+    facts.push(['bandwidth', scaled(bytes / (end - start), 1000, ['MB/s', 'GB/s', 'TB/s'])]);
   }
   return facts.flatMap(([term, value]) => [element('dt', '', term), element('dd', '', value)]);
 }
@@ -86,6 +106,30 @@ function otherSide({label, exchange}, source) {
 }
 
 /**
+ * @param {Slice} slice
+ * @param {Run['source']} source
+ */
+function descriptionOf(slice, source) {
+  const {name, args} = slice.label;
+  // The reader's own line comes before one in a header.
+  const inHeader = args.called_from ? quotation('which calls ', args, source) : [];
+  return [
+    element('h3', '', swatch(slice.paint), name), element('dl', '', ...factsOf(slice)),
+    ...quotation('', args.called_from ?? args, source), ...inHeader, ...otherSide(slice, source),
+  ];
+}
+
+/**
+ * The panel is a live region, so a screen reader reads it out.
+ * @param {Slice | undefined} slice None closes the panel.
+ * @param {Run['source']} source
+ */
+function showDetails(slice, source) {
+  document.body.classList.toggle('has-selection', Boolean(slice));
+  byId('facts').replaceChildren(...(slice ? descriptionOf(slice, source) : []));
+}
+
+/**
  * @param {Slice | undefined} slice None hides the tooltip.
  * @param {MouseEvent} pointer
  * @param {Run['source']} source
@@ -94,11 +138,7 @@ function showTooltip(slice, {clientX, clientY}, source) {
   const tooltip = byId('tooltip');
   tooltip.hidden = !slice;
   if (!slice) return;
-  const {name, args} = slice.label;
-  tooltip.replaceChildren(
-      element('h3', '', swatch(slice.paint.fill), name), element('dl', '', ...factsOf(slice)),
-      ...quotation('', args, source), ...quotation('called from ', args.called_from, source),
-      ...otherSide(slice, source));
+  tooltip.replaceChildren(...descriptionOf(slice, source));
 
   const {offsetWidth: width, offsetHeight: height} = tooltip;
   const below = clientY + TOOLTIP_OFFSET;

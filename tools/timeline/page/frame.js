@@ -15,7 +15,7 @@ function showHeading({runs, gaps}, whole) {
   const worked = runs.some((run) => run.lanes.length > 0);
   const facts = [
     `${countText(gpus, 'simulated GPU')} (${machine})`,
-    worked ? `${timeText(whole.end)}, modelled` : 'no work was issued',
+    worked ? `${timeText(whole.end)} of modelled time` : 'no work was issued',
   ];
   const processes = runs.length + gaps.length;
   const some = gaps.length > 0 ? `${runs.length} of ` : '';
@@ -63,27 +63,47 @@ function showFindings(findings, sort) {
 }
 
 /**
- * Adds a button for each, and opens on the one that the address names, or on the most interesting.
- * @param {Bookmark[]} bookmarks
- * @param {Chart} chart
+ * The picture suggests that a race needs slices that overlap. Where they do not, this says why.
+ * @param {Finding[]} mistakes
+ * @param {Lane[]} lanes
  */
-function showBookmarks(bookmarks, chart) {
-  const {view} = chart;
-  const named = bookmarks.find(({name}) => location.hash === `#${encodeURIComponent(name)}`);
-  const opening = named ?? mostInteresting(bookmarks);
-  for (const bookmark of bookmarks) {
-    const {start, end} = bookmark.span;
-    const button = element('button', '', bookmark.name);
-    button.title = timeText(end - start);
-    view.addEventListener('change', () => button.setAttribute('aria-pressed', 'false'));
-    button.addEventListener('click', () => {
-      chart.hideIdleLanes();
-      view.show(bookmark.span);
-      button.setAttribute('aria-pressed', 'true');
+function explainRace(mistakes, lanes) {
+  const race = mistakes.find(({kind}) => kind.endsWith('-race'));
+  // These two kinds are races between the threads of one kernel.
+  if (!race || race.kind === 'shared-race' || race.kind === 'global-race') return;
+  const parties = slicesOf(lanes).filter(isParty);
+  if (parties.some((a) => parties.some((b) => a !== b && overlap(a, b)))) return;
+  const seen = parties.length > 1 ? 'The two sides do not overlap in this run'
+                                  : 'No overlap is drawn, because one side has no slice';
+  byId('race').hidden = false;
+  byId('race').textContent = `${seen}. It is still a race: nothing in the program orders the two ` +
+      'accesses, so on real hardware they can happen at the same time, or in either order.';
+}
+
+/**
+ * Adds a button for each.
+ * @param {Bookmark[]} bookmarks
+ * @param {View} view
+ */
+function showBookmarks(bookmarks, view) {
+  const bar = byId('bookmarks');
+  for (const {name, span, length} of bookmarks) {
+    const button = element('button', '', element('span', '', name));
+    if (length !== undefined) button.append(element('small', '', timeText(length)));
+    button.addEventListener('click', () => view.show(span));
+    view.addEventListener('change', () => {
+      button.setAttribute('aria-pressed', String(view.fitted === span));
+      if (view.fitted === span) bar.scrollLeft = button.offsetLeft - bar.clientWidth / 3;
     });
-    byId('bookmarks').append(button);
-    if (bookmark === opening) button.click();
+    bar.append(button);
   }
+}
+
+/** @param {Layout} layout */
+function showFoldButton({unfolded, foldedCount}) {
+  const button = byId('fold');
+  button.hidden = !unfolded && foldedCount === 0;
+  button.textContent = unfolded ? 'Fold idle lanes' : `Unfold ${countText(foldedCount, 'lane')}`;
 }
 
 /** @param {Exchange[]} exchanges */
@@ -96,12 +116,12 @@ function lineEntries(exchanges) {
   if (entries.length === 0) return [];
   return [
     ...entries.map(([, symbol, text]) => element('li', '', element('b', 'symbol', symbol), text)),
-    element('li', 'if-crowded', '(zoom in or point to see these lines)'),
+    element('li', 'if-crowded', '(zoom in or select a slice to see these lines)'),
   ];
 }
 
 /**
- * Lists the colours and lines that the run uses.
+ * Lists the colors and lines that the run uses.
  * @param {Lane[]} work
  * @param {Lane[]} pages
  * @param {Exchange[]} exchanges
@@ -112,7 +132,7 @@ function showLegend(work, pages, exchanges) {
   const holders = [...new Map(slicesOf(pages).map(({paint}) => [paint.meaning, paint])).values()];
   holders.sort((a, b) => a.meaning.localeCompare(b.meaning, 'en', {numeric: true}));
 
-  const entry = (/** @type {Paint} */ {fill, meaning}) => element('li', '', swatch(fill), meaning);
+  const entry = (/** @type {Paint} */ paint) => element('li', '', swatch(paint), paint.meaning);
   byId('legend').append(...kinds.map(entry), ...lineEntries(exchanges));
   if (holders.length === 0) return;
   byId('legend').append(element('li', '', element('b', '', 'Pages')), ...holders.map(entry));

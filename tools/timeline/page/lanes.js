@@ -9,6 +9,8 @@
  * @property {number} start
  * @property {number} end
  * @property {string} text What is written on it.
+ * @property {string} [figure] Written after the text, and kept whole if the text is shortened.
+ * @property {Span} [exact] Its modelled times, where it is drawn at others.
  * @property {Label} label
  * @property {Paint} paint
  * @property {Row} row
@@ -21,10 +23,11 @@
 
 /**
  * @typedef {object} Row
- * @property {Slice[]} slices In order, and apart.
+ * @property {Lane} lane
+ * @property {Slice[]} slices In order, and not overlapping.
  * @property {number} height
  * @property {number} gap Below it.
- * @property {number} top From the top of the chart, which sets it.
+ * @property {number} top From the top of the chart. The layout sets it.
  */
 
 /** @typedef {{process?: number, group: string, name: string, note: string, rows: Row[]}} Lane */
@@ -36,7 +39,7 @@ const TIME_SLACK = 1e-4;
 
 /**
  * The index of the first slice that ends after `time`.
- * @param {Span[]} slices In order, and apart.
+ * @param {Span[]} slices In order, and not overlapping.
  * @param {number} time
  */
 function firstEndingAfter(slices, time) {
@@ -48,6 +51,46 @@ function firstEndingAfter(slices, time) {
     else low = middle + 1;
   }
   return low;
+}
+
+/**
+ * @param {Span} span
+ * @param {number} time
+ */
+function distanceTo({start, end}, time) {
+  return Math.max(start - time, time - end, 0);
+}
+
+/**
+ * The slices at and next to a time, the nearest first.
+ * @param {Row} row
+ * @param {number} time
+ */
+function slicesAround({slices}, time) {
+  const next = firstEndingAfter(slices, time);
+  const around = slices.slice(Math.max(next - 1, 0), next + 1).reverse();
+  return around.sort((a, b) => distanceTo(a, time) - distanceTo(b, time));
+}
+
+/**
+ * @param {Span} a
+ * @param {Span} b
+ */
+function overlap(a, b) {
+  return a.start < b.end - TIME_SLACK && b.start < a.end - TIME_SLACK;
+}
+
+/** @param {Slice} slice */
+function isBlamed(slice) {
+  return Boolean(slice.label.args.mistake);
+}
+
+/**
+ * Whether a slice takes part in the mistake itself, and is not just the call that issued such work.
+ * @param {Slice} slice
+ */
+function isParty(slice) {
+  return isBlamed(slice) && !slice.work;
 }
 
 /**
@@ -67,7 +110,7 @@ function slicesOf(lanes) {
 }
 
 /**
- * The colour says that a slice is a copy, so its size is the better caption.
+ * The color says that a slice is a copy, so its size is the better caption.
  * @param {Label} label
  */
 function captionOf(label) {
@@ -87,23 +130,38 @@ function isBusy(lane, {start, end}) {
 }
 
 /**
+ * How much of a span the lane's top row covers.
+ * @param {Lane} lane
+ * @param {Span} span
+ */
+function busyTime({rows: [top]}, {start, end}) {
+  const slices = top?.slices ?? [];
+  let time = 0;
+  for (let i = firstEndingAfter(slices, start); slices[i]?.start < end; ++i) {
+    time += Math.min(slices[i].end, end) - Math.max(slices[i].start, start);
+  }
+  return time;
+}
+
+/**
  * Each slice takes the first row that is free, which puts a nested one below its parent.
- * @param {SliceRecord[]} records
+ * @param {Run['lanes'][number]} recorded
  * @param {Run} run
  */
-function stackedRows(records, {labels, job}) {
-  /** @type {Row[]} */
-  const rows = [];
+function stackedLane({group, name, slices: records}, {labels, job}) {
+  const process = job?.process;
+  /** @type {Lane} */
+  const lane = {process, group, name, note: '', rows: []};
   for (const [start, length, number, id] of records.sort((a, b) => a[0] - b[0] || b[1] - a[1])) {
-    let row = rows.find(({slices}) => slices[slices.length - 1].end <= start + TIME_SLACK);
-    if (!row) rows.push((row = {slices: [], height: ROW_HEIGHT, gap: 1, top: 0}));
+    let row = lane.rows.find(({slices}) => slices[slices.length - 1].end <= start + TIME_SLACK);
+    if (!row) lane.rows.push((row = {lane, slices: [], height: ROW_HEIGHT, gap: 1, top: 0}));
     const label = labels[number];
     const paint = slicePaint(label.kind);
-    const process = job?.process;
-    const end = start + length;
-    row.slices.push({start, end, text: captionOf(label), label, paint, row, process, id});
+    const text = captionOf(label);
+    const figure = label.kind === 'range' && !label.args.unfinished ? timeText(length) : undefined;
+    row.slices.push({start, end: start + length, text, figure, label, paint, row, process, id});
   }
-  return rows;
+  return lane;
 }
 
 /**
@@ -129,9 +187,7 @@ function joinCallsToWork(lanes, flows) {
  * @returns {Lane[]}
  */
 function workLanes(run) {
-  const lanes = run.lanes.map(({group, name, slices}) => {
-    return {process: run.job?.process, group, name, note: '', rows: stackedRows(slices, run)};
-  });
+  const lanes = run.lanes.map((recorded) => stackedLane(recorded, run));
   joinCallsToWork(lanes, run.flows);
   if (run.job && lanes.length === 0) {
     // Without a lane, the process would seem to be missing.

@@ -51,7 +51,7 @@ function partOf(exchange, kind) {
 
 /**
  * An arrow goes from the start of a send to the end of its receive, and so never back in time. A
- * line with knots joins the ends of a collective's parts. Both take the context's colour and width.
+ * line with knots joins the ends of a collective's parts. Both take the context's color and width.
  * @param {CanvasRenderingContext2D} context
  * @param {Exchange} exchange
  * @param {(slice: Slice, time: number) => DOMPoint} pointOf

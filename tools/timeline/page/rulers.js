@@ -2,7 +2,7 @@
 // Draws the time axis, and the overview of the whole run above it.
 'use strict';
 
-const PIXELS_PER_TICK = 110;
+const PIXELS_PER_TICK = 80;
 
 /** Pixels that are drawn beyond each edge, so that a slice that goes on shows no end there. */
 const OVERHANG = 2;
@@ -24,7 +24,7 @@ function freshContext(node) {
 
 /**
  * Visits the slices of a row that can be seen. One stands for all that share its pixel, and for the
- * hairlines of its colour that follow. So the cost depends on the screen, not on the run's length.
+ * hairlines of its color that follow. So the cost depends on the screen, not on the run's length.
  * @param {Slice[]} slices
  * @param {Span} span
  * @param {number} width Pixels.
@@ -77,9 +77,9 @@ function drawAxis(canvas, view) {
   const context = freshContext(canvas);
   const {clientWidth: width, clientHeight: height} = canvas;
   for (const {x, text} of ticksOf(view, width)) {
-    context.fillStyle = COLOURS.rule;
+    context.fillStyle = themeColor('rule');
     context.fillRect(x, height / 3, 1, height);
-    context.fillStyle = COLOURS.faint;
+    context.fillStyle = themeColor('faint');
     if (x + 4 + context.measureText(text).width < width) context.fillText(text, x + 4, height - 9);
   }
 }
@@ -92,21 +92,23 @@ function drawAxis(canvas, view) {
 function drawOverview(canvas, view, rows) {
   const context = freshContext(canvas);
   const {clientWidth: width, clientHeight: height} = canvas;
-  context.fillStyle = COLOURS.grid;
+  context.fillStyle = themeColor('grid');
   context.fillRect(0, 0, width, height);
   const pitch = (height - 6) / rows.length;
   rows.forEach((row, index) => {
     forEachVisible(row.slices, view.whole, width, (slice, left, right) => {
-      context.fillStyle = slice.paint.fill;
+      context.fillStyle = inTheme(slice.paint).fill;
       context.fillRect(left, 3 + index * pitch, right - left, pitch);
     });
   });
 
   const left = (view.start / view.whole.end) * width;
   const right = Math.min((view.end / view.whole.end) * width, width);
-  context.fillStyle = '#ffffff88';
+  context.fillStyle = themeColor('paper');
+  context.globalAlpha = 0.5;
   context.fillRect(0, 0, left, height);
   context.fillRect(right, 0, width - right, height);
-  context.strokeStyle = COLOURS.ink;
+  context.globalAlpha = 1;
+  context.strokeStyle = themeColor('ink');
   context.strokeRect(left + 0.5, 0.5, Math.max(right - left - 1, 1), height - 1);
 }

@@ -10,6 +10,9 @@ const VIEW_MARGIN = 0.02;
 
 /** Sends a `change` event whenever it moves. */
 class View extends EventTarget {
+  /** @type {Span | undefined} What `show` was given, until the view moves again. */
+  fitted;
+
   /** @param {number} runEnd */
   constructor(runEnd) {
     super();
@@ -23,9 +26,14 @@ class View extends EventTarget {
   }
 
   /** @param {Span} span */
-  show({start, end}) {
-    const length = (end - start) * (1 + 2 * VIEW_MARGIN);
-    this.#place((start + end) / 2, 0.5, length);
+  show(span) {
+    const length = (span.end - span.start) * (1 + 2 * VIEW_MARGIN);
+    this.#place((span.start + span.end) / 2, 0.5, length, span);
+  }
+
+  /** @param {Span} span Shown with no margin. */
+  showExactly({start, end}) {
+    this.#place(start, 0, end - start);
   }
 
   /**
@@ -36,13 +44,13 @@ class View extends EventTarget {
     this.#place(this.start + fraction * this.length, fraction, this.length / factor);
   }
 
-  /** @param {number} fraction Of the width, towards later times. */
+  /** @param {number} fraction Of the width, toward later times. */
   pan(fraction) {
     this.#place(this.start, -fraction, this.length);
   }
 
   /** @param {number} time */
-  centreOn(time) {
+  centerOn(time) {
     this.#place(time, 0.5, this.length);
   }
 
@@ -51,8 +59,10 @@ class View extends EventTarget {
    * @param {number} time
    * @param {number} fraction
    * @param {number} length
+   * @param {Span} [fitted]
    */
-  #place(time, fraction, length) {
+  #place(time, fraction, length, fitted) {
+    this.fitted = fitted;
     const limit = this.whole.end * (1 + VIEW_MARGIN);
     this.length = Math.min(Math.max(length, SHORTEST_VIEW), limit);
     this.start = Math.min(Math.max(time - fraction * this.length, 0), limit - this.length);
