@@ -288,7 +288,7 @@ END
   says "HIP_PLATFORM=amd .*--offload-arch=gfx942 --offload-arch=gfx1100 -x hip $main -o build/hip/bin/01_toy"
   says "1 of 1 runs passed on the hardware. Right answer"
 
-  sed -i 's/echo "$ANSWER"/echo "cannot run here: no GPU" >\&2; exit 77/' hipcc
+  sed -i 's/echo ".ANSWER"/echo "cannot run here: no GPU" >\&2; exit 77/' hipcc
   expect 77 "$RUNNER" --hipcc ./hipcc --arch gfx90a check 01
   says "No run was completed on the hardware. cannot run here: no GPU Not checked"
 }
