@@ -1,5 +1,5 @@
 # The decks, the blocks that they are built from, and the instructor's guide.
-foreach(name blocks decks guide)
+foreach(name blocks decks diagrams guide)
   add_test(NAME slides.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/node.sh" ${name}.mjs
                                        "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
   set_tests_properties(slides.${name} PROPERTIES LABELS slides TIMEOUT 600)

@@ -10,7 +10,7 @@ import {inScratchFolder} from './scratch.js';
 
 const PACKAGES = fileURLToPath(new URL('node_modules', import.meta.url));
 
-// Marp would fetch emoji and the fonts for maths from the network.
+// Marp would fetch emoji and the fonts for math from the network.
 const SETTINGS = {html: true, options: {math: false, emoji: {shortcode: false, unicode: false}}};
 
 /** The decks' files, in the order of the course. */
@@ -27,7 +27,7 @@ function withNotesUnwrapped(deck) {
   return deck.replace(/(?<=^<!--\n)[^]*?(?=\n-->)/gm, (notes) => notes.replace(/(?<=.)\n(?=.)/g, ' '));
 }
 
-function themeWithFonts() {
+export function themeWithFonts() {
   return read('slides/theme.css').replace(/url\('.*node_modules\/(.*)'\)/g, (_, font) => {
     return `url('data:font/woff2;base64,${fs.readFileSync(path.join(PACKAGES, font), 'base64')}')`;
   });
@@ -37,7 +37,7 @@ function themeWithFonts() {
  * @param {string[]} files The decks.
  * @param {import('./simulator.js').Simulator} simulator
  * @param {string} folder
- * @returns {string[]} The pages, which lie in `folder`.
+ * @returns {string[]} The pages, which are in `folder`.
  */
 export function writePages(files, simulator, folder) {
   inScratchFolder((cwd) => {
