@@ -18,9 +18,9 @@ if (!chromium) {
   process.exit(77);
 }
 
-test('each lesson has one hand-over', () => {
-  const handOvers = decks().flatMap((deck) => read(deck).match(/(?<=^\{\{exercise )\d\d/gm) ?? []);
-  assert.deepEqual(handOvers, lessons().map((lesson) => lesson.slice(0, 2)));
+test('each lesson has one exercise slide', () => {
+  const exerciseSlides = decks().flatMap((deck) => read(deck).match(/(?<=^\{\{exercise )\d\d/gm) ?? []);
+  assert.deepEqual(exerciseSlides, lessons().map((lesson) => lesson.slice(0, 2)));
 });
 
 test('in Chromium', async (t) => {

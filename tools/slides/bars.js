@@ -9,7 +9,7 @@ const SOURCE_HEIGHT = 44;
 
 /**
  * @param {Figure[]} figures
- * @param {'modelled' | 'measured'} kind The theme gives each a colour.
+ * @param {'modelled' | 'measured'} kind The theme gives each a color.
  * @param {string} source Where the figures come from.
  */
 export function drawBars(figures, kind, source) {

@@ -29,7 +29,7 @@ export function startChromium(executablePath) {
  * Opens a deck as for printing, which lays out all its slides at once.
  * @param {import('puppeteer-core').Browser} browser
  * @param {string} file
- * @returns The tab, and whatever else the page asked for in vain.
+ * @returns The tab, and the other files that the page asked for, which are refused.
  */
 export async function openDeck(browser, file) {
   const url = pathToFileURL(file).href;
@@ -53,7 +53,7 @@ export async function openDeck(browser, file) {
 /**
  * @param {import('puppeteer-core').Browser} browser
  * @param {string} page
- * @returns The PDF, which lies beside the page.
+ * @returns The PDF, which is written next to the page.
  */
 export async function writePdf(browser, page) {
   const pdf = page.replace(/html$/, 'pdf');

@@ -40,7 +40,7 @@ function diagram(file, description) {
 
 /**
  * @param {string} kind
- * @param {string | undefined} request A row a line, with `|` between its cells.
+ * @param {string | undefined} request One row per line, with `|` between its cells.
  * @param {string} earlier
  * @param {Simulator} simulator
  */

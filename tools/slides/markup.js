@@ -20,7 +20,7 @@ export function tag(name, attributes, ...children) {
 }
 
 /**
- * SVG text, centred on the height `y`.
+ * SVG text, centered on the height `y`.
  * @param {number} x
  * @param {number} y
  * @param {string} words

@@ -1,4 +1,4 @@
-// The colours of `make timeline`, so that students meet on the slides what they meet there.
+// The colors of `make timeline`, so that the slides look like the students' own timelines.
 import vm from 'node:vm';
 
 import {read} from './project.js';

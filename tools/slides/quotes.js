@@ -42,9 +42,8 @@ function listing(language, lines) {
 }
 
 /** @type {Block} */
-export function code([[source, first, last, leftOut]]) {
-  const lines = excerpt(/^\d\d$/.test(source) ? starterFile(source) : source, first, last);
-  return listing('cpp', lines.filter((line) => !leftOut || !line.includes(leftOut)));
+export function code([[source, first, last]]) {
+  return listing('cpp', excerpt(/^\d\d$/.test(source) ? starterFile(source) : source, first, last));
 }
 
 /** @type {Block} */
@@ -61,16 +60,16 @@ export function exercise([[lesson]], simulator) {
     const short = check.short_path.includes(i + 1);
     return `${i + 1}. ${short ? `**${name}**` : name} <small>${length}${short ? ', short path' : ''}</small>`;
   });
-  const time = tag('b', {}, `${shortMinutes} or ${minutes} minutes`);
+  const time = tag('b', {}, `${shortMinutes} / ${minutes} minutes`);
   const steps = [
     ['Read', pageFile(lesson)],
     ['Check', `make ${lesson}`],
-    ['Stuck?', 'make hint'],
+    ['Get a hint', 'make hint'],
   ].map(([step, how]) => tag('div', {}, step, tag('code', {}, how)));
   return [
     '<!-- _class: exercise -->',
     `## Your turn · ${lesson} ${title}`,
     tasks.join('\n'),
-    tag('div', {class: 'steps'}, ...steps, tag('div', {}, 'Short path, or all', time)),
+    tag('div', {class: 'steps'}, ...steps, tag('div', {}, 'Short path / all', time)),
   ].join('\n\n');
 }

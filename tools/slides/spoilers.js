@@ -1,4 +1,4 @@
-// A deck may go over an exercise after its hand-over, but must not show the answer before.
+// A deck may go over an exercise after its exercise slide, but must not show the answer before.
 import {DeckError, read, starterFile} from './project.js';
 
 const SHORTEST_TELLING_LINE = 16;
@@ -9,7 +9,7 @@ function squeezed(text) {
 }
 
 /**
- * @param {string} earlier All of the deck before the hand-over, notes included.
+ * @param {string} earlier All of the deck before the exercise slide, notes included.
  * @param {string} lesson
  * @param {import('./simulator.js').Simulator} simulator
  */
