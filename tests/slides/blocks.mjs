@@ -35,6 +35,7 @@ const REFUSALS = [
    /the slide claims 1>2/],
   ['an answer before its exercise', '<!-- if (threadIdx.x==0) atomicAdd_system(total,sum) -->\n{{exercise 07}}',
    /gives away exercise 1/],
+  ['an answer with -> before its exercise', '{{edit 06}}\n{{exercise 06}}', /gives away exercise 4/],
   ['a quoted answer before its exercise', '{{edit 07}}\n{{exercise 07}}', /gives away exercise 1/],
 ];
 

@@ -8,6 +8,15 @@ export function escape(words) {
 }
 
 /**
+ * The words of some markup, without the tags that only style them.
+ * @param {string} markup
+ */
+export function plainText(markup) {
+  return markup.replace(/<\/?(b|code|mark|span)>/g, '')
+      .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(Number(code)));
+}
+
+/**
  * @param {string} name
  * @param {Attributes} attributes
  * @param {string[]} children Markup.

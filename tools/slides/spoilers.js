@@ -1,4 +1,5 @@
 // A deck may go over an exercise after its exercise slide, but must not show the answer before.
+import {plainText} from './markup.js';
 import {DeckError, read, starterFile} from './project.js';
 
 const SHORTEST_TELLING_LINE = 16;
@@ -14,7 +15,7 @@ function squeezed(text) {
  * @param {import('./simulator.js').Simulator} simulator
  */
 export function refuseSpoilers(earlier, lesson, simulator) {
-  const shown = squeezed(earlier);
+  const shown = squeezed(plainText(earlier));
   const given = squeezed(read(starterFile(lesson)));
   simulator.exercisesOf(lesson).forEach(({body}, i) => {
     for (const line of body) {
