@@ -69,6 +69,12 @@ test("a diagnosis keeps the lesson's own lines, and whole sentences of its advic
   ]);
 });
 
+test('a line that is too long is broken, and loses nothing', () => {
+  assert.match(expanded('{{code 11 | struct alignas(128) Board}}'), /^  \/\/ .*\n  double term\[2\];$/m);
+  assert.match(expanded('{{code solutions/14_cluster_cg/main.cu | CHECK(ncclRecv( | channel.stream}}'),
+               /n\.rank,\n +channel\.nccl, channel\.stream/);
+});
+
 test('a timeline is as long as the time that the program prints', () => {
   const output = execFileSync(path.join(bin, '04_reduce_solution'), ['--size', '9K', '--json'],
                               {encoding: 'utf8', env: {...process.env, MANYGPU_SIM: ''}});

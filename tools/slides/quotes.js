@@ -30,6 +30,18 @@ function excerpt(file, first, last = first) {
 }
 
 /**
+ * A line of more than 92 columns would make the letters too small. Its comment moves above it, or
+ * its last arguments move to the next line of the call.
+ * @param {string[]} lines
+ */
+function narrowed(lines) {
+  return lines.join('\n')
+      .replace(/^(?=.{93})( *)(\S.*?) +(\/\/.*)$/gm, '$1$3\n$1$2')
+      .replace(/^(?=.{93})(.{1,91},) (.*,)\n( +)/gm, '$1\n$3$2 ')
+      .split('\n');
+}
+
+/**
  * In letters as large as the longest line allows.
  * @param {string} language
  * @param {string[]} lines
@@ -43,7 +55,8 @@ function listing(language, lines) {
 
 /** @type {Block} */
 export function code([[source, first, last]]) {
-  return listing('cpp', excerpt(/^\d\d$/.test(source) ? starterFile(source) : source, first, last));
+  const file = /^\d\d$/.test(source) ? starterFile(source) : source;
+  return listing('cpp', narrowed(excerpt(file, first, last)));
 }
 
 /** @type {Block} */
