@@ -1,5 +1,5 @@
 // The fastest conjugate gradients that we can write, for any symmetric positive definite matrix.
-// docs/cg-solver.md is its manual, and walks here from lesson 11.
+// docs/cg-solver.md is its manual. docs/cg-solver-design.md leads here from lesson 11.
 //
 //   iteration.h  the kernel: begin here             request.h   the command line
 //   passes.h     its passes over the vectors        input.h     what it asks to solve

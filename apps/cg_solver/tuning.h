@@ -1,4 +1,4 @@
-// The numbers that were chosen by measuring. docs/cg-solver.md says what each is worth.
+// The numbers that were chosen by measuring. docs/cg-solver-design.md says what each is worth.
 #pragma once
 
 #include <algorithm>
