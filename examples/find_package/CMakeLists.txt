@@ -1,4 +1,4 @@
-# A project of its own, which tests its CUDA code on ManyGPU's simulator, with no GPU and no toolkit:
+# A separate project that tests its CUDA code on ManyGPU's simulator, with no GPU and no toolkit:
 #   cmake -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build && ctest --test-dir build
 cmake_minimum_required(VERSION 3.22)
 project(Relay LANGUAGES CXX)

@@ -1,4 +1,4 @@
-// Passes an array from GPU to GPU, each of which adds one to it. Take out the cudaStreamWaitEvent,
+// Passes an array from GPU to GPU, each of which adds one to it. Remove the cudaStreamWaitEvent,
 // and the simulator names the two lines that race.
 #include <cstdio>
 #include <cstdlib>
