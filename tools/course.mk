@@ -33,15 +33,15 @@ skip: ## L=04: fill in the exercises that are off the short path; E=2 fills in t
 debug: export DEBUG_ARGS := $(value ARGS)
 debug: ## L=04: open gdb on your lesson, stopped at the mistake
 watch: ## check a lesson whenever you save it
-progress: ## where you stand in each lesson; EXPORT=me.json writes it down
+progress: ## show your progress in each lesson; EXPORT=me.json saves it
 marks: ## check the assigned lessons, and show your points
-solution: ## L=04: how your file differs from the solution
-reset: ## L=04: a fresh starter; your file is kept
+solution: ## L=04: show how your file differs from the solution
+reset: ## L=04: restore the starter; your file is kept
 class: ## for instructors: who is stuck where, FROM=a folder of exports
 grade: ## for instructors: points and feedback, FROM=a folder of handed-in lessons
 new: ## for authors: L=NAME starts a lesson, or with KIND=project or KIND=hunt one of those
-validate: ## for authors: L=NAME sees that the solution passes, and that the starter does not
-starters: ## for authors: make the starters anew from the solutions
+validate: ## for authors: L=NAME checks that the solution passes, and that the starter does not
+starters: ## for authors: regenerate the starters from the solutions
 
 # What GitHub runs. Only the full course, with no assignment in it, is not a student's.
 workflow: $(if $(wildcard assignment.json),marks,$(if $(wildcard solutions),test,marks))

@@ -106,9 +106,9 @@ const char* Backend::flag() const {
 std::optional<std::string> Backend::wrong_language(const Lesson& lesson) const {
   if (simulated() || lesson.is_hip() == (kind == Kind::amd)) return std::nullopt;
   return lesson.is_hip() ? "This lesson is in HIP, so under BACKEND=cuda it is checked on the "
-                           "simulator only. For AMD's GPUs, give BACKEND=hip."
+                           "simulator only. For AMD GPUs, give BACKEND=hip."
                          : "This lesson is in CUDA, so under BACKEND=hip it is checked on the "
-                           "simulator only. For NVIDIA's GPUs, give BACKEND=cuda.";
+                           "simulator only. For NVIDIA GPUs, give BACKEND=cuda.";
 }
 
 fs::path Backend::folder() const {
