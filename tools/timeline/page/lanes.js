@@ -130,7 +130,7 @@ function isBusy(lane, {start, end}) {
 }
 
 /**
- * How much of a span the lane's top row covers.
+ * How much of a span the lane's top row covers, in whole nanoseconds, so that equal work ties.
  * @param {Lane} lane
  * @param {Span} span
  */
@@ -140,7 +140,7 @@ function busyTime({rows: [top]}, {start, end}) {
   for (let i = firstEndingAfter(slices, start); slices[i]?.start < end; ++i) {
     time += Math.min(slices[i].end, end) - Math.max(slices[i].start, start);
   }
-  return time;
+  return Math.round(time * 1000);
 }
 
 /**
