@@ -1,4 +1,4 @@
-// Cuts the few lanes that a slide has room for out of a trace. docs/timeline.md has the format.
+// Cuts the few lanes that a slide has room for out of a trace. docs/trace.md has the format.
 import {holderPaint, slicePaint} from './palette.js';
 import {DeckError} from './project.js';
 
