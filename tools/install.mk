@@ -1,4 +1,4 @@
-# Copies of the course for others. docs/installing.md describes them.
+# Copies of the course for others. docs/installing.md and docs/handout.md describe them.
 
 # What the user typed reaches the commands through the environment, and is never expanded.
 override PREFIX := $(or $(value PREFIX),~/.local)

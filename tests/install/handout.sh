@@ -3,22 +3,10 @@
 # The students' copy: what it lacks, and what works in it.
 # shellcheck source=tests/install/harness.sh
 source "$(dirname "$0")/harness.sh"
+# shellcheck source=tests/install/leaks.sh
+source "$project/tests/install/leaks.sh"
 
 write_handout() { expect 0 "$project/tools/handout.sh" write handout; }
-
-# Later starters and the headers hold what earlier lessons teach, and the hints end nearly at the answer.
-find_leaks() {
-  local files headers
-  mapfile -t headers < <(find "$project"/{common,support} -type f -name '*.h')
-  mapfile -t files < <(find "$1" -type f ! -name '*.png')
-  awk -f "$project/tests/install/leaks.awk" \
-    role=secret "$project"/solutions/{[0-9]*,hunts/*}/main.cu "$project"/lessons/{[0-9]*,*/*}/README.md \
-    role=program "$project"/solutions/projects/*/main.cu \
-    role=public "${starters[@]}" "$project"/tools/starters/*/*.cu "${headers[@]}" \
-    "$project"/lessons/{[0-9]*,*/*}/hints.md "$project"/lessons/projects/*/README.md \
-    "$project"/tools/editions/*/*/{starter.cu,hints.md} \
-    role=copy "${files[@]}"
-}
 
 dead_links() {
   local page link
@@ -35,7 +23,7 @@ test_holds_no_answer() {
   write_handout
   expect 0 find_leaks handout
   expect 1 grep -rlE '^<details>|^<!-- generated' --include='*.md' handout
-  [[ -z $(find handout -name .git -o -name answers -o -name solutions -o -name slides \
+  [[ -z $(find handout -name .git -o -name answers -o -name solutions -o -name website \
     -o -name apps -o -name templates) ]] ||
     fail "the handout holds a folder of answers"
   expect 0 dead_links handout
@@ -52,6 +40,23 @@ test_holds_no_answer() {
   rm handout/LICENSE
   expect 0 dead_links handout
   says "README.md: \]\(LICENSE"
+}
+
+# usage: diagrams_shown_in COURSE
+diagrams_shown_in() { grep -rhoE --include='*.md' 'slides/diagrams/[a-z0-9-]+\.svg' "$1"/{lessons,docs} | sort -u; }
+
+test_has_the_diagrams_of_its_pages_and_no_slides() {
+  write_handout
+  [[ -n $(diagrams_shown_in handout) ]] || fail "no page shows a diagram"
+  diff <(diagrams_shown_in handout) <(cd handout && find slides -type f | sort)
+  diff <(cd "$project" && find lessons -name '*.svg' | sort) <(cd handout && find lessons -name '*.svg' | sort)
+
+  # A diagram that only an answer shows stays behind.
+  for name in shown folded; do echo '<svg/>' >"handout/slides/diagrams/$name.svg"; done
+  printf '%s\n' '![A](../slides/diagrams/shown.svg)' '<details>' '![B](../slides/diagrams/folded.svg)' '</details>' \
+    >handout/docs/page.md
+  expect 0 handout/tools/handout.sh write second
+  [[ -f second/slides/diagrams/shown.svg && ! -e second/slides/diagrams/folded.svg ]] || fail "the wrong diagrams"
 }
 
 test_hints_are_whole() {
@@ -96,7 +101,7 @@ test_a_link_out_of_the_course_becomes_a_file() {
 test_sends_nobody_to_what_it_lacks() {
   write_handout
   cd handout
-  local target lacking='run|bench|pages|starters|new|validate|slides|fuzz|lint|format|handout'
+  local target lacking='run|bench|pages|starters|new|validate|slides|site|fuzz|lint|format|handout'
   for target in ${lacking//|/ }; do
     expect 2 make "$target"
     says "has no solutions"

@@ -96,11 +96,12 @@ test_course_takes_the_update() {
   expect 0 make update
   says "up to date"
 
-  # The next release drops two pages, changes the starters and adds a header.
+  # The next release drops two pages, changes the starters, and adds a header and a diagram.
   local next=$top/next
   expect 0 "$prefix/bin/manygpu" init "$next"
   rm "$next"/docs/{building,cluster}.md
   echo "// newer" | tee -a "$next"/tools/starters/*.cu "$next/docs/checks.md" >"$next/support/new.h"
+  echo '<svg/>' | tee "$next/slides/diagrams/new.svg" >"$next/lessons/$lesson/new.svg"
   chmod -R u+w "$prefix"
   expect 0 cmake "-DCMAKE_INSTALL_PREFIX=$prefix" -P "$next/cmake/install/course.cmake"
   chmod -R a-w "$prefix"
@@ -108,6 +109,7 @@ test_course_takes_the_update() {
   expect 0 make update
   says "stay as they are: docs/building.md docs/checks.md $main For"
   cmp "$main" "$project/solutions/$lesson/main.cu"
+  cmp slides/diagrams/new.svg "lessons/$lesson/new.svg"
   [[ -z $(find . -type f ! -perm -u+w) ]] || fail "the student cannot write to the course"
   for starter in "${starters[@]:1}"; do
     cmp "$next/tools/starters/${starter##*/}" "lessons/$(basename "$starter" .cu)/main.cu"

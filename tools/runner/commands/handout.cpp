@@ -1,4 +1,4 @@
-// Lays out the students' copy of the course, for tools/handout.sh. docs/installing.md says what it
+// Lays out the students' copy of the course, for tools/handout.sh. docs/handout.md says what it
 // leaves out, and why.
 #include <fstream>
 #include <regex>
@@ -19,7 +19,7 @@ Words lines_of_page(const fs::path& page) {
 // All that shows an answer or is only there to make one, but for what tries a student's own files.
 bool is_withheld(const std::string& path) {
   static const std::regex withheld(
-      R"((solutions|apps|slides|tests|tools/templates)/.*|tools/(slides.*|pages\.mk)|docs/teaching\.md|CONTRIBUTING\.md)"),
+      R"((solutions|apps|slides|tests|tools/templates)/.*|tools/(slides.*|website.*|pages\.mk)|docs/teaching\.md|CONTRIBUTING\.md|\.github/workflows/website\.yml)"),
       needed(
           R"(tests/(expect\.sh|expect_json\.cmake|unmet_need\.sh|(needs_probe|gpu_slots)\.cpp|course/(CMakeLists\.txt|harness\.sh|lesson\.sh)))");
   return std::regex_match(path, withheld) && !std::regex_match(path, needed);
@@ -64,6 +64,19 @@ Words unfolded(const Words& lines) {
   if (depth > 0 || in_comment || in_code)
     throw Error("a <details>, a comment or a block of code has no end");
   return kept;
+}
+
+// Of slides/, a handout gets only the diagrams that its pages show.
+void copy_diagrams(const Words& lines, const fs::path& copy) {
+  static const std::regex image(R"(\]\((?:\.\./)*(slides/diagrams/[\w-]+\.svg)\))");
+  for (const std::string& line : lines) {
+    for (std::sregex_iterator match(line.begin(), line.end(), image), end; match != end; ++match) {
+      const fs::path diagram = match->str(1);
+      if (!fs::exists(diagram)) continue;
+      fs::create_directories(copy / diagram.parent_path());
+      fs::copy_file(diagram, copy / diagram, fs::copy_options::skip_existing);
+    }
+  }
 }
 
 // A link to a file that is not there becomes plain text, and a table's row that begins with one
@@ -148,8 +161,9 @@ Status handout_command(const Options& options) {
     fs::copy_file(lesson.starter(), copy / lesson.source());
   for (const std::string& page : pages) {
     try {
-      const std::string linked =
-          unlinked(unfolded(lines_of_page(page)), (copy / page).parent_path());
+      const Words lines = unfolded(lines_of_page(page));
+      copy_diagrams(lines, copy);
+      const std::string linked = unlinked(lines, (copy / page).parent_path());
       write_atomically(copy / page, reworded(linked, page == "README.md"));
     } catch (const Error& error) {
       throw Error(text(page, ": ", error.what()));
