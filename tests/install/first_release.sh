@@ -20,10 +20,10 @@ unpack_release_1() { unpack "$release_1" "$1"; }
 # usage: documented HEADING N
 # The Nth block of commands after that heading of the page.
 documented() {
-  awk -v heading="### $1" -v wanted="$2" '
+  awk -v heading="## $1" -v wanted="$2" '
     $0 == heading { found = 1 }
     found && /^```/ { ++fences; next }
-    fences == 2 * wanted - 1' "$project/docs/installing.md"
+    fences == 2 * wanted - 1' "$project/docs/updating.md"
 }
 
 step_for_a_clone() { expect 0 as_student sh -ec "$(documented "From release 1" 1)"; }

@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 
 mkdir "$work/a copy"
 cd "$work/a copy"
-cp -R "$root"/{common,docs,lessons,solutions,support,tools} .
+cp -R "$root"/{common,docs,lessons,slides,solutions,support,tools} .
 page=lessons/04_reduce/README.md
 solution=solutions/04_reduce/main.cu
 
