@@ -8,13 +8,13 @@ cd "$(dirname "$0")/.."
 wanted=$1
 
 entries=(.clang-format .clang-tidy .devcontainer .github .gitignore CMakeLists.txt CMakePresets.json
-  CONTRIBUTING.md LICENSE Makefile README.md assignment.json environment.yml site.conf
+  CITATION.cff CONTRIBUTING.md LICENSE Makefile README.md assignment.json environment.yml site.conf
   apps cmake common docs examples sim slides solutions support tests tools)
 
 # What editors, patches and builds leave behind.
 litter=(-name build -o -name node_modules -o -name .git -o -name .cache -o -name '*~' -o -name '#*'
   -o -name '.#*' -o -name '.*.sw?' -o -name '*.orig' -o -name '*.rej' -o -name '*.bak' -o -name '*.o'
-  -o -name a.out -o -name .ipynb_checkpoints)
+  -o -name a.out -o -name .ipynb_checkpoints -o -name __pycache__)
 
 candidates() {
   local entry
