@@ -27,16 +27,16 @@ help: ## list these targets
 	@awk -F ':.*## ' '/^[a-zA-Z-]+:.*## / && !index(" $(LACKING) ", " " $$1 " ") \
 	  { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 	@echo 'Settings: BACKEND=cuda|sim, ARCH=90 (GPU architectures), JOBS=4, ARGS="--gpus 2" (for the programs)'
-	@echo '          BACKEND=hip and ARCH=gfx90a build lesson 20 for the GPUs of AMD'
+	@echo '          BACKEND=hip and ARCH=gfx90a build lesson 20 for AMD GPUs'
 
 run: configure ## build and run every lesson's solution, and print one table; L=04 runs one, and shows its output
 	@cmake --build $(BUILD) -j $(JOBS) --target course_tools $(if $(value L),,lesson_solutions)
 	@$(if $(value L),$(IN_JOB),$(IN_LONG_JOB)) $(RUN_LESSON)
 
 test: build ## build and run the tests
-	@$(IN_LONG_JOB) tools/run_tests.sh $(BUILD) $(CTEST_FLAGS) --label-exclude '^(full|install|release1)$$'
+	@$(IN_LONG_JOB) tools/run_tests.sh $(BUILD) $(CTEST_FLAGS) --label-exclude '^(full|install|release1|website)$$'
 
-test-full: build ## the same, with the exhaustive ones, and those of installing and of earlier releases
+test-full: build ## the same, with the exhaustive ones, and those of installing, earlier releases and the website
 	@$(IN_LONG_JOB) tools/run_tests.sh $(BUILD) $(CTEST_FLAGS)
 
 build: configure ## build only

@@ -31,7 +31,7 @@ if(nlohmann_json_FOUND)
 endif()
 
 if(MANYGPU_BACKEND STREQUAL "sim")
-  foreach(folder debug hardware_report hip hostile install jobs pages scaling sim/cores sim/language site slides toolkit)
+  foreach(folder debug hardware_report hip hostile install jobs pages scaling sim/cores sim/language site slides toolkit website)
     add_subdirectory(${folder})
   endforeach()
   add_test(NAME sim.layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/sim/layers.sh")

@@ -32,7 +32,9 @@ echo "pyright"
 for project in tools/debug tests/bench tests/files support/sparse/matrix_market; do
   npm exec --yes --package pyright@1.1.414 -- pyright --warnings --project "$project"
 done
-echo "notebook, dev container and workflow"
+echo "the website's types"
+tools/website/check_types.sh
+echo "notebook, dev container and workflows"
 tools/lint_hosted.sh
 echo "starters"
 L='' tools/course.sh sim starters --dry-run

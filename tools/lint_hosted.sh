@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the workflow, the notebook and the dev container, each with its own makers' tool or the
+# Checks the workflows, the notebook and the dev container, each with its own makers' tool or the
 # usual one. The tools come from conda-forge and npm, into build/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
