@@ -45,7 +45,11 @@ test_handout_holds_no_answer() {
 }
 
 test_works_in_chromium() { expect 0 node "$here/reader.mjs" "$sites/full"; }
-test_handout_pages_in_chromium() { expect 0 node "$here/pages.mjs" "$sites/handout"; }
+test_each_kind_of_page_in_chromium() {
+  expect 0 node "$here/pages.mjs" "$sites/handout" \
+    '^(\w+/)?index|lessons/(08|14|hunts/align|projects/sort)|mistakes|multi-gpu-api|glossary|slides/4-'
+}
+slow_handout_pages_in_chromium() { expect 0 node "$here/pages.mjs" "$sites/handout"; }
 slow_full_pages_in_chromium() { expect 0 node "$here/pages.mjs" "$sites/full"; }
 
 test_chromium_finds_faulty_pages() {

@@ -1,6 +1,6 @@
-// usage: node pages.mjs SITE
-// Opens every page at a phone's width, with all folds open. Names each dead link, missing file,
-// request to another host and script's error, and each page that scrolls sideways.
+// usage: node pages.mjs SITE [PATTERN]
+// Opens every page, or those whose paths match, at a phone's width and with all folds open. Names each dead
+// link, missing file, request to another host and script's error, and each page that scrolls sideways.
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -26,7 +26,7 @@ function inspect() {
   };
 }
 
-const site = process.argv[2];
+const [site, pattern = ''] = process.argv.slice(2);
 await visit(site, async (tab, top, faults) => {
   const files = filesIn(site);
   /** @type {Map<string, string>} From the target of a link to a page that has it. */
@@ -41,7 +41,7 @@ await visit(site, async (tab, top, faults) => {
   await tab.setViewport(PHONE);
   // reader.mjs tests the search, which would index the whole site again for each page.
   await tab.evaluateOnNewDocument('Worker.prototype.postMessage = () => {}');
-  const pages = files.filter((file) => file.endsWith('.html') && file !== '404.html');
+  const pages = files.filter((file) => file.endsWith('.html') && file !== '404.html' && file.match(pattern));
   for (const page of pages) {
     await tab.goto(top + page);
     const found = await tab.evaluate(inspect);
@@ -52,7 +52,9 @@ await visit(site, async (tab, top, faults) => {
   }
   for (const [link, page] of links) {
     const isOurs = link.startsWith(new URL(top).origin);
-    if (isOurs && !targets.has(link.replace(/#$/, ''))) complain(page, `the link ${link} has no target`);
+    const [file, anchor] = link.split('#');
+    const target = anchor && pages.includes(file.slice(top.length)) ? link : file;
+    if (isOurs && !targets.has(target)) complain(page, `the link ${link} has no target`);
   }
   console.log(`${pages.length} pages, ${links.size} links`);
   if (pages.length === 0) process.exitCode = 1;

@@ -9,9 +9,22 @@ const LESSON = 'lessons/04_reduce/index.html';
 await visit(process.argv[2], async (tab, top, faults) => {
   /** @param {string} selector */
   const textOf = (selector) => tab.$eval(selector, (element) => element.textContent ?? '');
+  /**
+   * After a jump, the theme takes a moment to move its header and its sidebars out of the way.
+   * @param {string} selector
+   */
+  const click = async (selector) => {
+    await tab.waitForFunction((wanted) => {
+      const element = document.querySelector(wanted);
+      element?.scrollIntoView({block: 'center'});
+      const box = element?.getBoundingClientRect();
+      return box && element?.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+    }, {}, selector);
+    await tab.click(selector);
+  };
   /** @param {string} selector */
   const follow = async (selector) => {
-    await Promise.all([tab.waitForNavigation(), tab.click(selector)]);
+    await Promise.all([tab.waitForNavigation(), click(selector)]);
     return tab.url().slice(top.length);
   };
   /** @param {string} words */
@@ -37,14 +50,14 @@ await visit(process.argv[2], async (tab, top, faults) => {
   assert.ok(await tab.$('.diagram svg text'));
   assert.equal(await tab.$('details[open]'), null);
   const visibleHints = () => tab.$$eval('.hint .hint > p:first-of-type', (all) => all.filter((p) => p.checkVisibility()).length);
-  await tab.click('.hint > summary');
+  await click('.hint > summary');
   assert.equal(await visibleHints(), 0);
-  await tab.click('.hint .hint > summary');
+  await click('.hint .hint > summary');
   assert.equal(await visibleHints(), 1);
 
   console.log('The button of a console block copies only the command');
   await tab.evaluate(() => document.addEventListener('copy', () => document.body.dataset.copied = String(getSelection())));
-  await tab.click('#expected-output ~ .highlight button');
+  await click('#expected-output ~ .highlight button');
   assert.equal((await tab.evaluate(() => document.body.dataset.copied))?.trim(), 'build/sim/bin/04_reduce');
 
   console.log('The timeline is live, and follows the dark theme');
@@ -62,8 +75,7 @@ await visit(process.argv[2], async (tab, top, faults) => {
 
   console.log('The search finds the names of CUDA and the kinds of mistake');
   assert.ok((await search('cudaStreamWaitEvent')).some((link) => link.includes('lessons/03_overlap/')));
-  assert.match((await search('stream-race'))[0], /docs\/mistakes\.html/);
-  assert.ok((await search('stream-race')).some((link) => link.endsWith('#stream-race')));
+  assert.match((await search('stream-race'))[1], /docs\/mistakes\.html.*#stream-race$/);  // Below the page's title.
 
   console.log('The API sheet fits on the two sides of one sheet of paper');
   await tab.goto(`${top}docs/multi-gpu-api.html`);

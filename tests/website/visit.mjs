@@ -40,7 +40,7 @@ export async function visit(site, work) {
     /** @type {string[]} */
     const faults = [];
     const tab = await browser.newPage();
-    tab.setDefaultTimeout(120_000);
+    tab.setDefaultTimeout(60_000);
     await tab.setRequestInterception(true);
     tab.on('request', (request) => {
       if (request.url().startsWith(`${origin}/`) || /^(data|blob):/.test(request.url())) return request.continue();

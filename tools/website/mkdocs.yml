@@ -39,8 +39,8 @@ markdown_extensions:
 
 plugins:
   - search:
-      # A hyphen does not separate words, so that a kind of mistake such as stream-race is one term.
-      separator: '[\s,:;!=\[\]()<>{}"`/&*|]+|\.(?!\d)|(?<![\w-])-+'
+      # Punctuation ends a word, so that a name is found within code too.
+      separator: '[\s\-,:;!=\[\]()<>{}"`/&*|]+|\.(?!\d)'
 
 theme:
   name: material

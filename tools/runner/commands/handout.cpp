@@ -136,7 +136,7 @@ std::string reworded(const std::string& page, bool is_front_page) {
   if (!is_front_page && !std::regex_search(edited, lacking)) return edited;
   return edited.insert(edited.find('\n') + 1,
                        "\n> This is the students' copy. Where a page speaks of the solutions, "
-                       "`cg_solver`, the slides or the\n"
+                       "`cg_solver`, the instructor's slides or the\n"
                        "> course's own tests, those are in the full course only. `make help` lists "
                        "what works here.\n");
 }

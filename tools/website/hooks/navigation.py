@@ -5,11 +5,17 @@ from pathlib import Path
 
 from github_markdown import parse, text_of
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.pages import Page
 
 type Entry = str | dict[str, str | list[Entry]]
 
 # Students look these up all the time, so each has a tab instead of a place in the manual.
-TABS = {"Mistakes": "docs/mistakes.md", "API sheet": "docs/multi-gpu-api.md", "Glossary": "docs/glossary.md"}
+TABS = {
+    "Slides": "slides/README.md",
+    "Mistakes": "docs/mistakes.md",
+    "API sheet": "docs/multi-gpu-api.md",
+    "Glossary": "docs/glossary.md",
+}
 
 
 def pages_in(top: Path, pattern: str) -> list[Entry]:
@@ -48,10 +54,15 @@ def on_config(config: MkDocsConfig) -> None:
         {"Projects": collection(top, "projects")},
         {"Bug hunts": collection(top, "hunts")},
     ]
-    tabs = {"Slides": "slides/README.md", **TABS}
     config["nav"] = [
         {"Home": "README.md"},
         {"Course": course},
-        *({title: page} for title, page in tabs.items()),
-        {"Manual": manual(top, set(tabs.values()))},
+        *({title: page} for title, page in TABS.items()),
+        {"Manual": manual(top, set(TABS.values()))},
     ]
+
+
+def on_page_markdown(markdown: str, page: Page, **_: object) -> str:
+    if page.file.src_uri in TABS.values():
+        page.meta["hide"] = ["navigation"]  # It would list only this page.
+    return markdown
