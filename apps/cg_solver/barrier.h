@@ -29,9 +29,9 @@ struct alignas(64) Letter {
 
 // One rank's part in the barrier.
 struct Barrier {
-  Dots* block_terms;       // for even and for odd rounds, one a block
+  Dots* block_terms;       // for even and for odd rounds, one per block
   Dots* total;             // one
-  Letter* const* inboxes;  // one a rank, each with a letter from every rank; zero at first
+  Letter* const* inboxes;  // one per rank, each with a letter from every rank; zero at first
   int rank, ranks;
 
   // Waits for all threads of all ranks, and gives each the same sums, to the last bit. What any

@@ -1,4 +1,4 @@
-// Conjugate gradients in one kernel a rank.
+// Conjugate gradients in one kernel per rank.
 //
 //   x = p = q = 0,  z = b / D
 //   repeat:  x += alpha p,  p = z + beta p,  q = A p       alpha = r·z / p·q

@@ -21,7 +21,7 @@ struct Placement {
     return array;
   }
 
-  // Managed pages stay with their owner, and the others read them from afar.
+  // Managed pages stay with their owner, and the others read them remotely.
   template <typename U>
   Array<U> allocate(size_t size) const {
     Array<U> array(size, memory);

@@ -30,7 +30,7 @@ struct TilesView {
 template <typename T, typename U = T>
 using ForRows = U[kRowsPerLane<T>];
 
-// Gets such a part in one load. The matrix is read once an iteration, and __ldcs, which says so,
+// Gets such a part in one load. The matrix is read once per iteration, and __ldcs, which says so,
 // keeps it from driving z out of the caches.
 template <typename U, int kCount>
 __device__ void read_part(const U* from, U (&to)[kCount]) {
