@@ -19,6 +19,9 @@ test_full_builds() {
   expect 0 build_site full "$sites/full"
   says "WITH the solutions"
   expect 1 grep -rlF "$project/" "$sites/full"
+  tar xf "$sites/full/manygpu.tar.gz"
+  diff <(cd manygpu && tools/course_files.sh files && tools/course_files.sh links) \
+    <(cd "$project" && { tools/course_files.sh files && tools/course_files.sh links; } | grep -vx site.conf)
 }
 
 test_handout_builds() {
@@ -31,6 +34,8 @@ test_handout_builds() {
 
 test_handout_holds_no_answer() {
   "${python[@]}" "$here/as_text.py" "$sites/handout" handout
+  tar xf "$sites/handout/manygpu.tar.gz" -C handout
+  expect 0 make -C handout/manygpu help
   expect 0 find_leaks handout
   expect 1 grep -rl 'class="bespoke-marp-note"' "$sites/handout"
 
@@ -73,6 +78,7 @@ toy_course() {
   for page in docs/{mistakes,multi-gpu-api,glossary,page}.md {slides,lessons/{.,00_devices,scaling_lab,projects,hunts}}/README.md; do
     echo "# A page" >"course/$page"
   done
+  touch course/manygpu.tar.gz
   # shellcheck disable=SC2016 # The backticks are Markdown's.
   sed '/^```text/,/^```$/{/^```$/q}' "$project/README.md" >course/README.md
   printf '%s\n' '# The manual' '## Students' '| page |' '|---|' '| [A page](page.md) |' >course/docs/README.md

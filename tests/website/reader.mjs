@@ -48,6 +48,7 @@ await visit(process.argv[2], async (tab, top, faults) => {
   console.log('A lesson has diagrams, and hints that open one at a time');
   await tab.goto(top + LESSON);
   assert.ok(await tab.$('.diagram svg text'));
+  assert.ok(await tab.$$eval('pre > code', (blocks) => blocks.every((code) => code.scrollWidth <= code.clientWidth)));
   assert.equal(await tab.$('details[open]'), null);
   const visibleHints = () => tab.$$eval('.hint .hint > p:first-of-type', (all) => all.filter((p) => p.checkVisibility()).length);
   await click('.hint > summary');
@@ -72,9 +73,15 @@ await visit(process.argv[2], async (tab, top, faults) => {
   await tab.goto(top + LESSON);
   await follow('.lesson-links a[href*="main.cu"]');
   assert.match(await textOf('article'), /todo\(1\)/);
+  assert.equal(await tab.$$eval('.numbered .line', (lines) => lines.length), (await textOf('pre')).trimEnd().split('\n').length);
+  assert.equal(await follow('article p a'), LESSON);
 
   console.log('The search finds the names of CUDA and the kinds of mistake');
   assert.ok((await search('cudaStreamWaitEvent')).some((link) => link.includes('lessons/03_overlap/')));
+  for (const words of ['p2p', 'halo exchange', 'allreduce', 'NVLink', 'unified memory', 'cudaStreamWaitEvent']) {
+    const links = await search(words);
+    assert.match(links[0], /lessons\/\d\d_|glossary|multi-gpu-api/, words);
+  }
   assert.match((await search('stream-race'))[1], /docs\/mistakes\.html.*#stream-race$/);  // Below the page's title.
 
   console.log('The API sheet fits on the two sides of one sheet of paper');

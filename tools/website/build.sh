@@ -26,16 +26,27 @@ copy_course() {
   mkdir "$course"
   if [[ $form == handout ]]; then
     "$bin/manygpu" handout "$course"
-    # The site has decks, although a handout has none. Their page keeps its title and its list.
-    mkdir -p "$course/slides"
-    { head -n 2 slides/README.md && grep -m 1 -A 100 '^|' slides/README.md | sed -n '1,/^$/p'; } >"$course/slides/README.md"
-    echo "This copy leaves out the speaker's notes, and the slides that show an answer." >>"$course/slides/README.md"
     return
   fi
   tools/course_files.sh files | xargs -d '\n' cp --parents --target-directory "$course"
+  tools/course_files.sh links | xargs -d '\n' cp --parents --no-dereference --target-directory "$course"
   "$bin/manygpu" list | while IFS=: read -r place _; do
     cp "tools/starters/$place.cu" "$course/lessons/$place/main.cu"
   done
+}
+
+# A site is public, so its download has neither a cluster's settings nor the name of its owner.
+pack_course() {
+  tar --create --gzip --file "$scratch/manygpu.tar.gz" --directory "$scratch" --sort=name \
+    --owner=0 --group=0 --numeric-owner --exclude=manygpu/site.conf manygpu
+  mv "$scratch/manygpu.tar.gz" "$course"
+}
+
+# The site has decks, although a handout has none. Their page keeps its title and its list.
+list_decks() {
+  mkdir -p "$course/slides"
+  { head -n 2 slides/README.md && grep -m 1 -A 100 '^|' slides/README.md | sed -n '1,/^$/p'; } >"$course/slides/README.md"
+  echo "This copy leaves out the speaker's notes, and the slides that show an answer." >>"$course/slides/README.md"
 }
 
 copy_fonts() {
@@ -49,8 +60,10 @@ copy_fonts() {
 remove_old_site
 mkdir -p "$(dirname "$site")"
 make_scratch "$site.draft.XXXXXX"
-course=$scratch/course
+course=$scratch/manygpu
 copy_course
+pack_course
+[[ $form == full ]] || list_decks
 copy_fonts
 
 echo "Running the lessons for their timelines and for the slides"

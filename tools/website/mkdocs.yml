@@ -14,6 +14,7 @@ exclude_docs: |
   !/slides/*.html
   !/lessons/*/timeline.html
   !/assets/**
+  !/manygpu.tar.gz
   /tools/**
 
 # A warning fails the build.
@@ -31,6 +32,7 @@ hooks:
   - hooks/front_page.py
   - hooks/linked_files.py
   - hooks/diagrams.py
+  - hooks/search_ranking.py
 
 markdown_extensions:
   - toc:

@@ -14,9 +14,9 @@ from pathlib import Path
 
 LAUNCH = Path(__file__).resolve().parents[1] / "launch.sh"
 
-# At their default sizes these take seconds to run, or make a page of megabytes.
+# At their default sizes these take seconds to run, make a page of megabytes, or have too many lanes.
 FLAGS = {
-    "06_peer": "--size 128",
+    "06_peer": "--gpus 2 --size 128",
     "08_managed_hints": "--size 64K",
     "10_cg_host": "--size 1K",
     "19_nvshmem": "--size 32",

@@ -21,6 +21,8 @@ LAYOUT = """<div class="hero"><div class="hero-text">
 
 </div><div class="hero-terminal">
 
+[Download the course](manygpu.tar.gz), unpack it with `tar xf manygpu.tar.gz`, and run in its folder:
+
 {commands}
 {diagnosis}
 </div></div>

@@ -37,19 +37,23 @@ def anchor_of(heading: str) -> str:
 
 
 def highlighted(code: str, language: str) -> str:
+    """A language that begins with `numbered-` also gets line numbers."""
+    name = language.removeprefix("numbered-")
     try:
-        lexer = find_lexer_class_by_name("cuda" if language == "cpp" else language)
+        lexer = find_lexer_class_by_name("cuda" if name == "cpp" else name)
     except ClassNotFound:
         lexer = TextLexer
-    lines = highlight(code, lexer(), HtmlFormatter(nowrap=True))
-    if not re.search(r"^(error|warning|advice): .*\[[a-z-]+\]$", code, re.MULTILINE):
+    lines = highlight(code, lexer(stripnl=False), HtmlFormatter(nowrap=True))
+    is_diagnosis = re.search(r"^(error|warning|advice): .*\[[a-z-]+\]$", code, re.MULTILINE)
+    if name == language and not is_diagnosis:
         return f'<div class="highlight"><pre><code>{lines}</code></pre></div>'
-    # A diagnosis has long lines, which the style sheet wraps.
-    wrapped = "".join(
+    # The style sheet numbers these lines, or wraps them with a hanging indent.
+    spans = "".join(
         f'<span class="line{" error" if plain.startswith("error: ") else ""}">{line}\n</span>'
-        for plain, line in zip(code.strip("\n").split("\n"), lines.split("\n"))
+        for plain, line in zip(code.removesuffix("\n").split("\n"), lines.split("\n"))
     )
-    return f'<div class="highlight diagnosis"><pre><code>{wrapped}</code></pre></div>'
+    style = "diagnosis" if name == language else "numbered"
+    return f'<div class="highlight {style}"><pre><code>{spans}</code></pre></div>'
 
 
 class Parser(BlockParser):

@@ -33,7 +33,8 @@ def hints_section(hints: Path) -> str:
 def timeline_section(command: str) -> str:
     return f"""## The timeline
 
-This is a run of the finished program on the simulator, so its times are modelled.
+This is a run of the finished program on the simulator, so its times are modelled. Advice above the chart is expected:
+it may be about a slow variant that the lesson runs for comparison, or about unused GPUs.
 [Open it on a page of its own](timeline.html), or draw your own program with `{command}`.
 The manual explains [how to read a timeline](../../docs/timeline.md).
 

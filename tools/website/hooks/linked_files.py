@@ -38,7 +38,9 @@ def listing_of(path: Path, name: str) -> str:
         body = "".join(f"- [`{entry.name}`]({path.name}/{entry.name})\n" for entry in sorted(path.iterdir()))
     else:
         language = LANGUAGES.get(path.suffix, path.suffix[1:])
-        body = f"~~~~~~{language}\n{path.read_text(encoding='utf-8').rstrip()}\n~~~~~~\n"
+        body = f"~~~~~~numbered-{language}\n{path.read_text(encoding='utf-8').rstrip()}\n~~~~~~\n"
+        if path.name == "main.cu" and path.with_name("hints.md").exists():
+            body = f"[Back to the description](README.md)\n\n{body}"
     return f"{HEADER}# `{name}`\n\n{body}"
 
 
