@@ -17,17 +17,17 @@ unpack() {
 
 unpack_release_1() { unpack "$release_1" "$1"; }
 
-# usage: documented HEADING N
+# usage: documented PAGE HEADING N
 # The Nth block of commands after that heading of the page.
 documented() {
-  awk -v heading="## $1" -v wanted="$2" '
+  awk -v heading="## $2" -v wanted="$3" '
     $0 == heading { found = 1 }
     found && /^```/ { ++fences; next }
-    fences == 2 * wanted - 1' "$project/docs/updating.md"
+    fences == 2 * wanted - 1' "$project/docs/$1"
 }
 
-step_for_a_clone() { expect 0 as_student sh -ec "$(documented "From release 1" 1)"; }
-step_for_a_course() { expect 0 sh -ec "$(documented "From release 1" 2)"; }
+step_for_a_clone() { expect 0 as_student sh -ec "$(documented updating.md "From release 1" 1)"; }
+step_for_a_course() { expect 0 sh -ec "$(documented updating.md "From release 1" 2)"; }
 
 # usage: commit_this_release REPOSITORY
 commit_this_release() {
@@ -97,7 +97,7 @@ test_a_clone_of_a_handout() {
   commit_all students
   git clone --quiet students clone
   make_repository instructor
-  (cd instructor && expect 0 as_author sh -ec "$(documented "Updating a handout's repository" 1)")
+  (cd instructor && expect 0 as_author sh -ec "$(documented handout.md "Updating a handout's repository" 1)")
   cd clone
   do_some_work
   step_for_a_clone
