@@ -164,14 +164,14 @@ void poll(Outlook outlook, const std::function<Waiting()>& describe) {
   if (has_worked || outlook == Outlook::under_way) sim.scheduler.stir();
   sim.scheduler.poll(entry, [&] { return waiting_sides(library_side("polls"), describe()); });
   // So that a loop with a bound on its time ends.
-  if (job_is_stuck()) caller().time += 1e-3;
+  if (partners().job.is_stuck()) caller().time += 1e-3;
 }
 
 void while_waiting(std::function<Outlook()> work) {
   machine().scheduler.do_while_waiting(std::move(work));
 }
 
-bool job_is_stuck() { return partners().job.is_stuck(); }
+bool claim_standstill() { return partners().job.claim_standstill(); }
 
 // ---- Findings and the trace ----
 

@@ -212,6 +212,14 @@ bool Job::is_stuck() const {
          });
 }
 
+bool Job::claim_standstill() const {
+  if (!is_stuck()) return false;
+  const auto locks = lock_doors();
+  if (!is_stuck()) return false;
+  note_move();
+  return true;
+}
+
 std::vector<Process> Job::active_members() const {
   std::vector<Process> living;
   for (const auto& [process, box] : members_) {

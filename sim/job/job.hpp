@@ -72,6 +72,8 @@ class Job {
   void note_stall();
   // Whether every process has found that, since the last move of any.
   bool is_stuck() const;
+  // True for only one of the processes that find the job stuck. It counts as a move.
+  bool claim_standstill() const;
   // Those that are neither dead, nor waiting only for the end of others.
   std::vector<Process> active_members() const;
 

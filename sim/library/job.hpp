@@ -155,8 +155,9 @@ void wait_until(const std::function<Outlook()>& ask, const std::function<Waiting
 void poll(Outlook outlook, const std::function<Waiting()>& describe);
 // Has `work` called in every wait, of CUDA's too. It says whether something is under way.
 void while_waiting(std::function<Outlook()> work);
-// Whether all processes have waited for a while. Unless a wait gives up now, it is a deadlock.
-bool job_is_stuck();
+// For a wait that can give up. True if all processes have waited for a while, and then for only one
+// wait of the job. If none gives up, it is a deadlock.
+bool claim_standstill();
 
 // ---- Buffers ----
 

@@ -145,7 +145,7 @@ bool Send::gives_up_waiting() {
   if (comm_ == nullptr || traffic().buffers_at_once) return true;
   const auto now = std::chrono::steady_clock::now();
   if (!first_asked_) first_asked_ = now;
-  ended_a_standstill_ = sim::job_is_stuck();
+  ended_a_standstill_ = sim::claim_standstill();
   return traffic().buffers_at_once = ended_a_standstill_ || now - *first_asked_ > longest_wait;
 }
 
