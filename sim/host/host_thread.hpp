@@ -113,7 +113,7 @@ struct HostThread {
   // How often it asks about another process is chance, and must not show in modelled time.
   int free_calls = 0;
   std::uint64_t bytes_since_poll = 0;  // That its own code has touched.
-  bool wants_a_lock = false;           // And may be spinning for it.
+  bool spins_in_openmp = false;        // For a lock, or for the tasks of other threads.
   bool seen_blocked = false;
   double cpu_seconds_when_first_awaited = -1;
   std::condition_variable wake;

@@ -23,7 +23,7 @@ constexpr double longest_unseen_poll = 0.05;
 
 bool blocked_in_the_system(const HostThread& thread) {
   if (thread.system_id == 0 || thread.entering) return false;
-  if (thread.wants_a_lock) return true;
+  if (thread.spins_in_openmp) return true;
   std::string status;
   std::getline(std::ifstream(text("/proc/self/task/", thread.system_id, "/stat")), status);
   const std::size_t name_end = status.rfind(") ");
@@ -211,7 +211,7 @@ void Entry::take_lock() {
   HostThread& self = thread();
   self.entering.store(false, std::memory_order_relaxed);
   self.seen_blocked = false;
-  self.polling = self.wants_a_lock = false;
+  self.polling = self.spins_in_openmp = false;
   if (self.state == State::absent) HostThreads::set_running(self);
 }
 

@@ -64,23 +64,53 @@ void Team::take() {
   entry.thread().acquire(handed_on_);
 }
 
-Task::Task(HostThreads& hosts) : hosts_(hosts) {
+void Team::begin_idling() {
   const Entry entry(hosts_);
+  idlers_.push_back(&entry.thread());
+  mark_idlers();
+}
+
+void Team::end_idling() {
+  const Entry entry(hosts_);
+  std::erase(idlers_, &entry.thread());
+}
+
+// The GPUs must not wait for them, unless one of them is about to begin a task.
+void Team::mark_idlers() const {
+  for (HostThread* idler : idlers_)
+    idler->spins_in_openmp = running_tasks_ > 0 && ready_tasks_ == 0;
+}
+
+Task::Task(Team& team, bool has_dependences) : team_(team), has_dependences_(has_dependences) {
+  const Entry entry(team_.hosts_);
   entry.thread().release(created_);
+  if (!has_dependences_) ++team_.ready_tasks_;
+  team_.mark_idlers();
 }
 
-void Task::begin(Team& team, bool has_dependences) {
-  if (has_dependences) team.take();
-  const Entry entry(hosts_);
-  interrupts_a_wait_ = entry.thread().state == HostThread::State::waiting;
-  HostThreads::set_running(entry.thread());
-  entry.thread().acquire(created_);
+void Task::begin() {
+  const Entry entry(team_.hosts_);
+  HostThread& thread = entry.thread();
+  if (has_dependences_) {
+    team_.take();
+  } else {
+    --team_.ready_tasks_;
+  }
+  ++team_.running_tasks_;
+  interrupts_idling_ = std::erase(team_.idlers_, &thread) > 0;
+  team_.mark_idlers();
+  interrupts_a_wait_ = thread.state == HostThread::State::waiting;
+  HostThreads::set_running(thread);
+  thread.acquire(created_);
 }
 
-void Task::end(Team& team) const {
-  team.give();
-  const Entry entry(hosts_);
-  if (interrupts_a_wait_) hosts_.set_waiting(entry.thread());
+void Task::end() const {
+  const Entry entry(team_.hosts_);
+  team_.give();
+  --team_.running_tasks_;
+  if (interrupts_idling_) team_.idlers_.push_back(&entry.thread());
+  team_.mark_idlers();
+  if (interrupts_a_wait_) team_.hosts_.set_waiting(entry.thread());
 }
 
 }  // namespace manygpu::sim

@@ -25,7 +25,15 @@ class Team {
   void give();
   void take();
 
+  // Around a wait in which the OpenMP library spins for as long as other members run tasks.
+  void begin_idling();
+  void end_idling();
+
  private:
+  friend class Task;
+
+  void mark_idlers() const;
+
   HostThreads& hosts_;
   Meeting fork_;
   RangeId range_;
@@ -35,22 +43,27 @@ class Team {
   int size_ = 0;
   int arrived_ = 0;
   int generation_ = 0;
+  std::vector<HostThread*> idlers_;
+  int ready_tasks_ = 0;  // Not yet begun, and without dependences.
+  int running_tasks_ = 0;
 };
 
 // An explicit task, which any member may run, also one that waits at a barrier.
 class Task {
  public:
-  // Comes after what its creator has done so far.
-  explicit Task(HostThreads& hosts);
+  // Comes after what its creator has done so far. A task with dependences is taken to follow all
+  // tasks that have finished when it begins.
+  Task(Team& team, bool has_dependences);
 
-  // A task with dependences is taken to follow all tasks that have finished.
-  void begin(Team& team, bool has_dependences);
-  void end(Team& team) const;
+  void begin();
+  void end() const;
 
  private:
-  HostThreads& hosts_;
+  Team& team_;
+  bool has_dependences_;
   Meeting created_;
   bool interrupts_a_wait_ = false;
+  bool interrupts_idling_ = false;
 };
 
 }  // namespace manygpu::sim

@@ -85,8 +85,6 @@ struct TaskHeader {
   void* arguments;
   std::size_t bytes;
   std::size_t offset;  // Of the task's own arguments, in a copy.
-  bool has_dependences;
-  Team* team;
   Task* task;
 
   static void make_copy(void* to, void* from) {
@@ -103,9 +101,9 @@ struct TaskHeader {
   static void run(void* copied) {
     const TaskHeader& header = *static_cast<TaskHeader*>(copied);
     const std::unique_ptr<Task> task(header.task);
-    task->begin(*header.team, header.has_dependences);
+    task->begin();
     header.body(static_cast<std::byte*>(copied) + header.offset);
-    task->end(*header.team);
+    task->end();
   }
 };
 
@@ -202,9 +200,7 @@ MANYGPU_EXPORT void GOMP_task(Body body, void* data, void (*copy)(void*, void*),
                     data,
                     static_cast<std::size_t>(bytes),
                     static_cast<std::size_t>(offset),
-                    dependences != nullptr,
-                    current_team,
-                    new Task(machine().hosts)};
+                    new Task(*current_team, dependences != nullptr)};
   create(TaskHeader::run, &header, TaskHeader::make_copy, offset + bytes, alignment, deferred,
          flags, dependences, priority, nullptr);
 }

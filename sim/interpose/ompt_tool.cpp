@@ -19,9 +19,10 @@ enum Callback : int {
   on_task_create = 5,
   on_task_schedule = 6,
   on_implicit_task = 7,
-  on_mutex_acquire = 16,
+  on_sync_region_wait = 16,
   on_mutex_released = 17,
   on_sync_region = 23,
+  on_mutex_acquire = 26,
   on_mutex_acquired = 27,
 };
 
@@ -48,9 +49,8 @@ struct Membership {
 
 struct ExplicitTask {
   SharedTeam team;
-  bool has_dependences;
+  Task task;
   bool begun = false;
-  Task task{machine().hosts};
 };
 
 // Innermost last. Never destroyed, since the library reports a worker's last events very late.
@@ -90,26 +90,34 @@ void sync_region(int kind, int endpoint, Data* region, Data*, const void*) {
   }
 }
 
+void sync_region_wait(int /*kind*/, int endpoint, Data*, Data*, const void*) {
+  if (memberships().empty()) return;
+  if (endpoint == scope_begins) {
+    memberships().back().team->begin_idling();
+  } else {
+    memberships().back().team->end_idling();
+  }
+}
+
 void task_create(Data*, const void*, Data* task, int flags, int has_dependences, const void*) {
   if ((flags & explicit_task) == 0 || memberships().empty()) return;
-  task->pointer = new ExplicitTask{memberships().back().team, has_dependences != 0};
+  const SharedTeam& team = memberships().back().team;
+  task->pointer = new ExplicitTask{team, {*team, has_dependences != 0}};
 }
 
 void task_schedule(Data* prior, int status, Data* next) {
   if (status == task_completes && prior->pointer != nullptr) {
     const std::unique_ptr<ExplicitTask> ended(static_cast<ExplicitTask*>(prior->pointer));
-    ended->task.end(*ended->team);
+    ended->task.end();
   }
   auto* starting = next != nullptr ? static_cast<ExplicitTask*>(next->pointer) : nullptr;
-  if (starting != nullptr && !std::exchange(starting->begun, true)) {
-    starting->task.begin(*starting->team, starting->has_dependences);
-  }
+  if (starting != nullptr && !std::exchange(starting->begun, true)) starting->task.begin();
 }
 
 // The library spins while a lock is taken, and the GPUs must not wait for that.
 void mutex_acquire(int, unsigned, unsigned, std::uint64_t, const void*) {
   const Entry entry(machine().hosts);
-  entry.thread().wants_a_lock = true;
+  entry.thread().spins_in_openmp = true;
 }
 
 // The library reports a release only after it, when the next holder may already be inside. So a
@@ -144,6 +152,7 @@ int initialize(Function (*look_up)(const char*), int, Data*) {
   follow(on_parallel_end, parallel_end);
   follow(on_implicit_task, implicit_task);
   follow(on_sync_region, sync_region);
+  follow(on_sync_region_wait, sync_region_wait);
   follow(on_task_create, task_create);
   follow(on_task_schedule, task_schedule);
   follow(on_mutex_acquire, mutex_acquire);

@@ -270,33 +270,36 @@ bool run() {
 }  // namespace openmp_constructs_in_a_row
 IDIOM(openmp_constructs_in_a_row);
 
+// clang's library spins for the lock. If that held up the GPUs, the turns would never end in time.
 namespace openmp_lock_around_a_gpu {
 bool run() {
   int* data = pinned();
   omp_lock_t lock;
   omp_init_lock(&lock);
-#pragma omp parallel for
-  for (int gpu = 0; gpu < gpu_count(); ++gpu) {
-    CHECK(cudaSetDevice(gpu));
+  constexpr int turns = 100;
+#pragma omp parallel for num_threads(3)
+  for (int turn = 0; turn < turns; ++turn) {
+    CHECK(cudaSetDevice(turn % gpu_count()));
     omp_set_lock(&lock);
     increment<<<1, n>>>(data);
     CHECK(cudaDeviceSynchronize());
     omp_unset_lock(&lock);
   }
   omp_destroy_lock(&lock);
-  return *data == gpu_count();
+  return *data == turns;
 }
 }  // namespace openmp_lock_around_a_gpu
 IDIOM(openmp_lock_around_a_gpu);
 
 // The tasks run, and wait for their GPUs, while their threads stand at the region's last barrier.
+// clang's library spins there. If that held up the GPUs, so many rounds would never end in time.
 namespace a_task_a_gpu {
 __global__ void mark(int* value) { *value = 1; }
 
 bool run() {
   const int gpus = gpu_count();
   int* marks = pinned();
-  for (int round = 0; round < 20; ++round) {
+  for (int round = 0; round < 100; ++round) {
 #pragma omp parallel num_threads(3)
 #pragma omp single nowait
     for (int gpu = 0; gpu < gpus; ++gpu) {
@@ -312,6 +315,28 @@ bool run() {
 }
 }  // namespace a_task_a_gpu
 IDIOM(a_task_a_gpu);
+
+// The same, while their creator waits for them.
+namespace tasks_and_a_taskwait {
+bool run() {
+  int* data = pinned();
+#pragma omp parallel num_threads(3)
+#pragma omp single
+  for (int round = 0; round < 100; ++round) {
+    for (int part = 0; part < 2; ++part) {
+#pragma omp task
+      {
+        CHECK(cudaSetDevice(part % gpu_count()));
+        increment<<<1, 1>>>(data + part);
+        CHECK(cudaDeviceSynchronize());
+      }
+    }
+#pragma omp taskwait
+  }
+  return data[0] == 100 && data[1] == 100;
+}
+}  // namespace tasks_and_a_taskwait
+IDIOM(tasks_and_a_taskwait);
 
 // None of the simulator's own threads may take it instead.
 namespace signal_kept_for_sigwait {
