@@ -130,6 +130,12 @@ test_eight_processes_take_many_steps() {
   never_says "warning"
 }
 
+# All processes find the job stuck, and one buffered send frees them all.
+test_one_process_ends_a_standstill() {
+  expect 0 play 3 ring_of_short_sends
+  (($(grep -c '\[buffered-send\]' <<<"$output") == 1)) || fail "expected one warning"
+}
+
 # One process that spun would take two seconds by itself.
 test_waiting_takes_little_processor_time() {
   expect 0 play 8 idle_ranks

@@ -236,6 +236,24 @@ void long_puts() {
   nvshmem_finalize();
 }
 
+// The wait asks about the second request only once the send has given up. The answer takes so long
+// that the other processes look at the job meanwhile.
+void ring_of_short_sends() {
+  const auto answer_slowly = [](void*, MPI_Status*) {
+    usleep(100'000);
+    return MPI_SUCCESS;
+  };
+  MPI_Request requests[2] = {};
+  MPI_Isend(&rank, 1, MPI_INT, (rank + 1) % ranks, 0, world, &requests[0]);
+  MPI_Grequest_start(
+      answer_slowly, [](void*) { return MPI_SUCCESS; }, [](void*, int) { return MPI_SUCCESS; },
+      nullptr, &requests[1]);
+  MPI_Grequest_complete(requests[1]);
+  MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+  int from = -1;
+  MPI_Recv(&from, 1, MPI_INT, (rank + ranks - 1) % ranks, 0, world, MPI_STATUS_IGNORE);
+}
+
 void nodes() {
   char name[MPI_MAX_PROCESSOR_NAME] = {};
   int length = 0;
@@ -267,6 +285,7 @@ constexpr Scene scenes[] = {SCENE(mistake_among_the_busy),
                             SCENE(staged_if_need_be),
                             SCENE(long_messages),
                             SCENE(long_puts),
+                            SCENE(ring_of_short_sends),
                             SCENE(nodes)};
 
 }  // namespace
