@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "findings/vocabulary.hpp"
+#include "settings/kinds.hpp"
 #include "support/text.hpp"
 
 namespace manygpu::sim {
@@ -87,7 +88,9 @@ std::string Diagnosis::of(const std::string& label, const Finding& finding) cons
     place_width = std::max(place_width, place(side).size());
   }
 
-  const bool names_its_kind = finding.message.find(finding.kind) != std::string::npos;
+  // The kind of a failed call is its status, which the message has already given.
+  const bool names_its_kind = mistake_kind(finding.kind) == nullptr &&
+                              finding.message.find(finding.kind) != std::string::npos;
   std::string lines = text(label, ": ", said(finding.message));
   lines += names_its_kind ? "\n" : text(" [", said(finding.kind), "]\n");
   for (const Side& side : finding.sides) {

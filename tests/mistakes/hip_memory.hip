@@ -61,7 +61,7 @@ __global__ void add_up(int* parts, int* total) {
   all.sync();
   for (int i = 0; adds && i < n; ++i) *total += parts[i];  // HERE
 }
-// SAYS GPU 1 and GPU 0 share coarse-grained memory
+// SAYS GPU 1 and GPU 0 share coarse-grained memory while a kernel runs [coarse-grained]
 // SAYS hipDeviceMallocFinegrained
 bool run(bool mended) {
   int* parts = on_gpu_0_with(mended ? hipDeviceMallocFinegrained : hipDeviceMallocDefault);
