@@ -28,12 +28,14 @@ tools/lint_layers.sh sim
 echo "tsc"
 tools/timeline/check_types.sh
 tools/slides/check_types.sh
+tools/website/setup.sh
+tools/slides/node_modules/.bin/tsc --project tools/website
 echo "pyright"
+pyright() { npm exec --yes --package pyright@1.1.414 -- pyright --warnings --project "$@"; }
 for project in tools/debug tests/bench tests/files support/sparse/matrix_market; do
-  npm exec --yes --package pyright@1.1.414 -- pyright --warnings --project "$project"
+  pyright "$project"
 done
-echo "the website's types"
-tools/website/check_types.sh
+pyright tools/website --pythonpath build/website-tools/bin/python
 echo "notebook, dev container and workflows"
 tools/lint_hosted.sh
 echo "starters"
