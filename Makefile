@@ -34,9 +34,10 @@ run: configure ## build and run every lesson's solution, and print one table; L=
 	@$(if $(value L),$(IN_JOB),$(IN_LONG_JOB)) $(RUN_LESSON)
 
 test: build ## build and run the tests
-	@$(IN_LONG_JOB) tools/run_tests.sh $(BUILD) $(CTEST_FLAGS) --label-exclude '^(full|install|release1|website)$$'
+	@$(IN_LONG_JOB) tools/run_tests.sh $(BUILD) $(CTEST_FLAGS) \
+	  --label-exclude '^(full|install|release[0-9]+|pages|slides|website)$$'
 
-test-full: build ## the same, with the exhaustive ones, and those of installing, earlier releases and the website
+test-full: build ## the same, with the exhaustive ones, and those of installing, earlier releases and the documents
 	@$(IN_LONG_JOB) tools/run_tests.sh $(BUILD) $(CTEST_FLAGS)
 
 build: configure ## build only

@@ -3,7 +3,7 @@
 # Which tests are skipped, which run side by side, and which are sampled, in a toy project. Runs the function test_CASE.
 # shellcheck source=tests/course/harness.sh
 source "$(dirname "$0")/course/harness.sh"
-unset MANYGPU_SKIP COMMIT ONLY
+unset MANYGPU_SKIP COMMIT ONE_IN ONLY
 
 # usage: program NAME BODY
 program() { printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod +x "$1"; }
@@ -27,7 +27,7 @@ toy_project() {
 run_tests() { "$project/tools/run_tests.sh" build "$@"; }
 
 # Prints the names in the sample of this commit.
-sample_of() { COMMIT=$1 "$project/tests/sample.sh" build -N | sed -n 's/^ *Test *#[0-9]*: //p'; }
+sample_of() { COMMIT=$1 ONE_IN=12 "$project/tests/sample.sh" build -N | sed -n 's/^ *Test *#[0-9]*: //p'; }
 
 test_a_wrong_77_fails() {
   program script ". '$project/tests/course/harness.sh'; expect 0 '$PWD/refuses'"
@@ -102,11 +102,7 @@ foreach(n RANGE 1 48)
   manygpu_add_test(full_${n} passes LABELS full)
   manygpu_add_test(quick_${n} passes LABELS fuller)
 endforeach()
-manygpu_add_test(long_alone passes LABELS full long)
-manygpu_add_test(long_user passes LABELS full long)
-manygpu_add_test(long_setup passes LABELS full long)
-set_tests_properties(long_setup PROPERTIES FIXTURES_SETUP built)
-set_tests_properties(long_user PROPERTIES FIXTURES_REQUIRED built)
+manygpu_add_test(long passes LABELS full long)
 END
 }
 
@@ -116,12 +112,10 @@ test_every_full_test_gets_its_turn() {
   for commit in {1..70}; do
     sample=$(sample_of "$commit")
     (($(grep -c ^full_ <<<"$sample") == 4)) || fail "not a twelfth: $sample"
-    [[ $(grep ^long_ <<<"$sample" | sort | xargs) =~ ^(long_alone|long_setup( long_user)?)$ ]] ||
-      fail "not one long test with its fixture: $sample"
     echo "$sample" >>chosen
   done
-  ! grep ^quick_ chosen || fail "a quick test was chosen"
-  (($(sort -u chosen | wc -l) == 51)) || fail "some were never chosen"
+  ! grep -v ^full_ chosen || fail "a quick or a long test was chosen"
+  (($(sort -u chosen | wc -l) == 48)) || fail "some were never chosen"
   [[ $(sample_of 0123abc) == "$(sample_of 0123abcdef)" ]] || fail "a short hash chooses another sample"
 }
 

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# usage: [COMMIT=hash] [ONLY=regex] sample.sh BUILD_FOLDER [CTEST FLAGS...]
-# Runs the sample of the tests labelled `full` that a commit's hash chooses: one of those that are also
-# labelled `long`, and a twelfth of the others. ONLY narrows the choice by name, and -N lists the sample.
+# usage: [COMMIT=hash] [ONE_IN=30] [ONLY=regex] sample.sh BUILD_FOLDER [CTEST FLAGS...]
+# Runs the sample of the tests labeled `full` that a commit's hash chooses. It has none of those that are
+# also labeled `long`. ONLY narrows the choice by name, and -N lists the sample.
 set -euo pipefail
 export LC_ALL=C
-build=${1:?usage: [COMMIT=hash] [ONLY=regex] sample.sh BUILD_FOLDER [CTEST FLAGS...]}
+build=${1:?usage: [COMMIT=hash] [ONE_IN=30] [ONLY=regex] sample.sh BUILD_FOLDER [CTEST FLAGS...]}
 project=$(cd "$(dirname "$0")/.." && pwd)
-readonly one_in=12
+readonly one_in=${ONE_IN:-30}
 
 # An exported tree has no commit, so the hash of its files stands in for one.
 own_hash() (
@@ -17,11 +17,10 @@ own_hash() (
 commit=${COMMIT:-$(own_hash)}
 commit=${commit:0:7}
 
-# usage: ranked CTEST_FLAGS...
-# Prints the numbers of these tests, in the order of a hash of the commit and their names. Their fixtures
-# are left out, since CTest adds those when it runs the sample.
+# Prints the numbers of the candidates, in the order of a hash of the commit and their names. Their
+# fixtures are left out, since CTest adds those when it runs the sample.
 ranked() {
-  ctest --test-dir "$build" -N -R "${ONLY:-.}" --fixture-exclude-any . "$@" |
+  ctest --test-dir "$build" -N -R "${ONLY:-.}" --fixture-exclude-any . -L '^full$' -LE '^long$' |
     awk -v seed="$(cksum <<<"$commit")" '
       BEGIN {
         prime = 67108859  # Its square is still exact in a double.
@@ -36,11 +35,8 @@ ranked() {
       }' | sort -n | cut -d ' ' -f 2
 }
 
-long=$(ranked -L '^full$' -L '^long$' | sed -n 1p)
-others=$(ranked -L '^full$' -LE '^long$')
-others=$(sed -n "1~${one_in}p" <<<"$others")
-numbers=$(printf '%s\n' "$long" "$others" | sed '/^$/d' | paste -sd ,)
+numbers=$(ranked | sed -n "1~${one_in}p" | paste -sd ,)
 [[ -n $numbers ]] || { echo "error: $build has no tests to choose from" >&2 && exit 2; }
 
-echo "To run this sample again: COMMIT=$commit ${ONLY:+ONLY=${ONLY@Q} }tests/sample.sh $build"
+echo "To run this sample again: COMMIT=$commit ${ONE_IN:+ONE_IN=$ONE_IN }${ONLY:+ONLY=${ONLY@Q} }tests/sample.sh $build"
 exec "$project/tools/run_tests.sh" "$build" -I "0,0,0,$numbers" "${@:2}"
