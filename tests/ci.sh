@@ -103,6 +103,9 @@ foreach(n RANGE 1 48)
   manygpu_add_test(quick_${n} passes LABELS fuller)
 endforeach()
 manygpu_add_test(long passes LABELS full long)
+manygpu_add_test(setup passes)
+set_tests_properties(setup PROPERTIES FIXTURES_SETUP built)
+set_tests_properties(full_1 PROPERTIES FIXTURES_REQUIRED built)
 END
 }
 
@@ -112,7 +115,9 @@ test_every_full_test_gets_its_turn() {
   for commit in {1..70}; do
     sample=$(sample_of "$commit")
     (($(grep -c ^full_ <<<"$sample") == 4)) || fail "not a twelfth: $sample"
-    echo "$sample" >>chosen
+    [[ $(grep -x -e full_1 -e setup <<<"$sample" | sort | xargs) =~ ^(full_1 setup)?$ ]] ||
+      fail "a test and its fixture are not chosen together: $sample"
+    grep -vx setup <<<"$sample" >>chosen
   done
   ! grep -v ^full_ chosen || fail "a quick or a long test was chosen"
   (($(sort -u chosen | wc -l) == 48)) || fail "some were never chosen"

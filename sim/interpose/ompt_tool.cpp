@@ -48,7 +48,7 @@ struct Membership {
 };
 
 struct ExplicitTask {
-  SharedTeam team;
+  SharedTeam team;  // Keeps alive what `task` refers to.
   Task task;
   bool begun = false;
 };
